@@ -1,0 +1,1 @@
+"""A headless 2D collision simulator: exact, identical on every machine, and fast."""

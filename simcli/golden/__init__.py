@@ -1,0 +1,1 @@
+"""Baselines of scenarios, and checks that say what changed."""

@@ -1,0 +1,1 @@
+"""A streaming writer for each format."""

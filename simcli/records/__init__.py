@@ -1,0 +1,1 @@
+"""What a simulation hands on: events, motion, snapshots and frames."""

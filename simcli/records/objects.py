@@ -1,0 +1,95 @@
+"""The numbering and the names of everything in a scene."""
+
+import bisect
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.records.layout import FIRST_WAVE, NOBODY
+
+ObjectType = Literal[
+    "ball", "body", "obstacle", "wall", "sensor", "emitter", "ping", "receiver", "scanner", "sprite"
+]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Objects with consecutive ids that one table of the scenario declares."""
+
+    name: str
+    type: ObjectType
+    first: int
+    count: int
+    numbered: bool
+    """Whether members are called `<name>.<n>`; otherwise the one member is called `<name>`."""
+
+    @property
+    def ids(self) -> range:
+        return range(self.first, self.first + self.count)
+
+    def names(self) -> list[str]:
+        return [f"{self.name}.{n}" for n in range(self.count)] if self.numbered else [self.name]
+
+
+class Objects:
+    """Ids count from 0, bodies first. Names are spelt out only when they are asked for."""
+
+    def __init__(self) -> None:
+        self.groups: list[Group] = []
+        self._by_name: dict[str, list[Group]] = {}
+        self._names: NDArray[np.object_] = np.empty(0, object)
+
+    def __len__(self) -> int:
+        return self.groups[-1].ids.stop if self.groups else 0
+
+    def add(self, name: str, type: ObjectType, count: int = 1, *, numbered: bool = False) -> Group:
+        group = Group(name, type, len(self), count, numbered)
+        self.groups.append(group)
+        self._by_name.setdefault(name, []).append(group)
+        return group
+
+    def group_of(self, id: int) -> Group:
+        return self.groups[bisect.bisect_right(self.groups, id, key=lambda g: g.first) - 1]
+
+    def name(self, id: int) -> str | None:
+        """The name of an object or a wave; None for NOBODY."""
+        if id < 0:
+            return None if id == NOBODY else f"wave.{FIRST_WAVE - id}"
+        group = self.group_of(id)
+        return f"{group.name}.{id - group.first}" if group.numbered else group.name
+
+    def names(self, ids: NDArray[np.integer]) -> NDArray[np.object_]:
+        """`name` for each id."""
+        if len(self._names) <= len(self):
+            spelt = [name for group in self.groups for name in group.names()]
+            self._names = np.array([*spelt, None], object)
+        names = self._names[np.maximum(ids, NOBODY)]
+        waves = np.flatnonzero(ids <= FIRST_WAVE)
+        names[waves] = [self.name(id) for id in ids[waves].tolist()]
+        return names
+
+    def find(self, name: str) -> int | None:
+        """The id of the one object with this name."""
+        for group in self._by_name.get(name, ()):
+            if not group.numbered:
+                return group.first
+        stem, _, number = name.rpartition(".")
+        if number.isascii() and number.isdigit() and len(number) < 12:
+            for group in self._by_name.get(stem, ()):
+                if group.numbered and int(number) < group.count and str(int(number)) == number:
+                    return group.first + int(number)
+        return None
+
+    def select(self, names: Iterable[str]) -> NDArray[np.bool_]:
+        """A flag for each object: is it named, or in a group that is? "wall" means every wall."""
+        chosen = np.zeros(len(self), bool)
+        for name in names:
+            walls = [group for group in self.groups if name == group.type == "wall"]
+            for group in self._by_name.get(name, walls):
+                chosen[group.first : group.ids.stop] = True
+            if (id := self.find(name)) is not None:
+                chosen[id] = True
+        return chosen

@@ -1,0 +1,61 @@
+"""The scene at one time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.numerics.jit import Table
+from simcli.records.objects import Objects
+
+Pixels = NDArray[np.uint8]
+"""Height × width × 4: red, green, blue and a fourth byte that is always 255."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that can be seen at one time, as tables."""
+
+    time: float
+    bodies: Table
+    """STATE rows of the bodies that are alive, in their order."""
+    obstacles: Table
+    """A STATE row for every obstacle: its pivot, and how far it has turned since t = 0."""
+    arcs: Table
+    lines: Table
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What the writers get for each frame. A picture that no format needs is None."""
+
+    index: int
+    scene: Scene
+    pixels: Pixels | None
+    mask: NDArray[np.uint16] | None
+
+
+class Snapshot:
+    """The bodies that are alive at `time`, a row for each. The arrays are copies."""
+
+    def __init__(self, scene: Scene, declared: Table, objects: Objects) -> None:
+        bodies = scene.bodies
+        self._ids, self._objects = bodies.id, objects
+        self.time: float = scene.time
+        self.position: NDArray[np.float64] = np.column_stack((bodies.x, bodies.y))
+        self.velocity: NDArray[np.float64] = np.column_stack((bodies.vx, bodies.vy))
+        self.angle: NDArray[np.float64] = np.array(bodies.angle)
+        self.spin: NDArray[np.float64] = np.array(bodies.spin)
+        self.radius: NDArray[np.float64] = declared.radius[bodies["index"]]
+        self.mass: NDArray[np.float64] = declared.mass[bodies["index"]]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self._objects.names(self._ids))
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __repr__(self) -> str:
+        return f"<Snapshot of {len(self)} bodies at t = {self.time:g}>"

@@ -1,0 +1,1 @@
+"""The public ways to run a scenario: whole, or step by step."""

@@ -1,0 +1,1 @@
+"""The solvers, the sonar and the engine that joins them."""

@@ -1,0 +1,1 @@
+"""Fixed-tick rigid bodies: turning, friction, stacks and heaps."""

@@ -1,0 +1,1 @@
+"""Event-driven discs: every impact at its exact time."""

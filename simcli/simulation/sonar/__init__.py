@@ -1,0 +1,1 @@
+"""Waves, receivers and rays."""

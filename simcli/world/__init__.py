@@ -1,0 +1,1 @@
+"""A scenario as arrays: bodies, geometry and placement."""

@@ -1,0 +1,48 @@
+"""A scenario made concrete: every draw made, every body placed, every object numbered."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.numerics.jit import Table
+from simcli.records.objects import Objects
+from simcli.records.timeline import Timeline
+from simcli.scenario.model import Scenario
+
+
+@dataclass
+class World:
+    """Read-only for its users, except that adding a ball lengthens `bodies` and `objects`."""
+
+    scenario: Scenario
+    solver: Literal["exact", "contact"]
+    timeline: Timeline
+
+    objects: Objects
+    """Bodies, obstacles, walls, sensors, emitters, pings, receivers, scanners and sprites, in
+    that order, then any balls added since."""
+    declarations: list[Any]
+    """For each of `objects.groups`, the scenario's table that declares it; None for a wall."""
+
+    width: float
+    height: float
+    periodic: bool
+    walls: tuple[int, int, int, int]
+    """The id of the wall on each Side, or NOBODY where it is open."""
+    wall_restitution: float
+    wall_friction: float
+
+    bodies: Table
+    body_vertices: NDArray[np.float64]
+    obstacles: Table
+    obstacle_vertices: NDArray[np.float64]
+    pieces: Table
+    waypoints: Table
+    sensors: Table
+
+    @property
+    def extent(self) -> float:
+        """The longer side, by which every tolerance scales."""
+        return max(self.width, self.height)
