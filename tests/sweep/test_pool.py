@@ -1,0 +1,46 @@
+import itertools
+
+import psutil
+import pytest
+
+from simcli.running.pool import DIED, Lost, Pool
+from tests.sweep.pool_tasks import act
+
+
+def test_workers_stay_warm_take_tasks_lazily_and_end_with_the_pool():
+    endless = (("nothing", n) for n in itertools.count())
+    with Pool(act, 2) as pool:
+        finished = list(itertools.islice(pool.map(endless), 50))
+    workers = {worker for _, worker in finished}
+    assert len({task for task, _ in finished}) == 50
+    assert len(workers) <= 2
+    assert next(endless) == ("nothing", 52)
+    assert not any(map(psutil.pid_exists, workers))
+
+
+def test_a_dead_worker_costs_one_retry(tmp_path):
+    once, always = ("die once", str(tmp_path / "a")), ("die", str(tmp_path / "b"))
+    with Pool(act, 1) as pool:
+        results = dict(pool.map([once, always, ("nothing", 0)]))
+    assert isinstance(results[once], int)
+    assert results[always] == DIED
+    assert (tmp_path / "b").read_text() == "xx"
+    assert isinstance(results["nothing", 0], int)
+
+
+def test_a_timeout_ends_a_task_that_holds_the_gil_and_the_rest_go_on():
+    with Pool(act, 1, timeout=0.5) as pool:
+        results = dict(pool.map([("spin", 0), ("nothing", 0)]))
+    assert results["spin", 0] == Lost("timed out after 0.5 s")
+    assert isinstance(results["nothing", 0], int)
+
+
+def test_an_exception_is_raised_in_the_parent():
+    with Pool(act, 1) as pool, pytest.raises(KeyError, match="gone"):
+        list(pool.map([("raise", "gone")]))
+
+
+def test_a_notice_is_passed_on_once_and_printing_does_no_harm(caplog):
+    with Pool(act, 1) as pool:
+        assert len(list(pool.map([("say", "a heap")] * 3))) == 3
+    assert caplog.messages == ["a heap"]
