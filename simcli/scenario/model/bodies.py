@@ -1,0 +1,164 @@
+"""Things that move freely: single balls and bodies, and groups of them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from simcli.errors import Mistake
+from simcli.scenario import limits
+from simcli.scenario.model.picture import BodyLook, GroupLook
+from simcli.scenario.model.ranges import (
+    Drawn,
+    DrawnFraction,
+    DrawnNonNegative,
+    DrawnPositive,
+    DrawnVector,
+)
+from simcli.scenario.model.shapes import ShapeKeys, shape_mistakes
+from simcli.scenario.model.values import (
+    ANY_CASE,
+    Count,
+    Fraction,
+    Name,
+    NonNegative,
+    Positive,
+    Real,
+    Size,
+    Table,
+    Vector,
+)
+
+BodyShape = Annotated[Literal["rect", "polygon"], ANY_CASE]
+_CORNERS = Field(max_length=limits.POINTS)
+_SHAPE_KEYS: ShapeKeys = {
+    "ball": ((), ("radius",)),
+    "rect": (("size",), ("angle",)),
+    "polygon": (("points",), ("angle",)),
+}
+
+
+def _velocity_mistakes(table: Table) -> Iterator[Mistake]:
+    if table.given("velocity"):
+        for key in filter(table.given, ("speed", "direction")):
+            fix = "Give either velocity, or speed with direction."
+            yield Mistake("cannot stand beside velocity", fix, (key,))
+    elif table.given("direction") and not table.given("speed"):
+        yield Mistake("has no meaning without speed", "Add speed.", ("direction",))
+
+
+class Single(BodyLook):
+    """What a ball and a body share."""
+
+    name: Name = ""
+    """Its name in the log and in overrides; `<table>-<n>` if left out."""
+    position: Vector
+    """Where it starts."""
+    velocity: Vector = (0.0, 0.0)
+    """Units a second."""
+    speed: NonNegative | None = None
+    """With `direction`, instead of `velocity`."""
+    direction: Real | None = None
+    """Degrees, clockwise from +x. If left out, `speed` goes a way drawn from the seed."""
+    mass: Positive = 1.0
+    """Spread evenly over it."""
+    restitution: Fraction | None = None
+    """An impact takes the lower of those that the two objects set, or else the world's."""
+    friction: NonNegative | None = None
+    """Coulomb's coefficient, chosen like `restitution`. Above 0 it needs the contact solver."""
+    spin: Real = 0.0
+    """Degrees a second, clockwise. Other than 0 it needs the contact solver."""
+
+    def mistakes(self) -> Iterator[Mistake]:
+        yield from super().mistakes()
+        yield from _velocity_mistakes(self)
+
+
+class Ball(Single):
+    """A disc that moves."""
+
+    radius: Positive = 10.0
+    """In units of length."""
+
+
+class Body(Single):
+    """A rect or a convex polygon that moves and turns. It needs the contact solver."""
+
+    shape: BodyShape
+    """A "rect" takes `size`, a "polygon" `points`."""
+    size: Size | None = None
+    """A rect's width and height."""
+    points: Annotated[tuple[Vector, ...], _CORNERS] | None = None
+    """A convex polygon's corners, relative to `position`."""
+    angle: Real = 0.0
+    """Degrees, clockwise about `position`."""
+
+    def mistakes(self) -> Iterator[Mistake]:
+        yield from super().mistakes()
+        yield from shape_mistakes(self, self.shape, _SHAPE_KEYS)
+
+
+class Group(GroupLook):
+    """What a fill and an emitter share: a ball's keys, or with `shape` a body's."""
+
+    name: Name = ""
+    """Members are `<name>.0`, `<name>.1`, …; `<table>-<n>` if left out."""
+    count: Count
+    """How many bodies."""
+    velocity: DrawnVector = (0.0, 0.0)
+    """Units a second."""
+    speed: DrawnNonNegative | None = None
+    """With `direction`, instead of `velocity`."""
+    direction: Drawn | None = None
+    """Degrees, clockwise from +x. If left out, `speed` goes any way with equal chance."""
+    radius: DrawnPositive = 10.0
+    """Of each ball."""
+    mass: DrawnPositive = 1.0
+    """Of each member."""
+    restitution: DrawnFraction | None = None
+    """As for a ball."""
+    friction: DrawnNonNegative | None = None
+    """As for a ball."""
+    spin: Drawn = 0.0
+    """As for a ball."""
+    shape: BodyShape | None = None
+    """Makes the members bodies rather than balls, which needs the contact solver."""
+    size: tuple[DrawnPositive, DrawnPositive] | None = None
+    """A rect's width and height."""
+    points: Annotated[tuple[DrawnVector, ...], _CORNERS] | None = None
+    """A convex polygon's corners, relative to the member's position."""
+    angle: Drawn = 0.0
+    """Of a rect or a polygon: degrees, clockwise."""
+
+    def mistakes(self) -> Iterator[Mistake]:
+        yield from super().mistakes()
+        yield from _velocity_mistakes(self)
+        yield from shape_mistakes(self, self.shape or "ball", _SHAPE_KEYS)
+
+
+class Fill(Group):
+    """Bodies that are there at t = 0, placed so that they overlap nothing."""
+
+    region: tuple[Real, Real, Real, Real] | None = None
+    """[x0, y0, x1, y1], which holds the members wholly; the world if left out."""
+    layout: Annotated[Literal["random", "grid", "hex", "rack"], ANY_CASE] = "random"
+    """How the members are arranged."""
+
+    def mistakes(self) -> Iterator[Mistake]:
+        yield from super().mistakes()
+        if self.region is not None:
+            x0, y0, x1, y1 = self.region
+            if x0 >= x1 or y0 >= y1:
+                fix = "Write [x0, y0, x1, y1]: the top left corner, then the bottom right."
+                yield Mistake("is empty", fix, ("region",))
+
+
+class Emitter(Group):
+    """Bodies that appear one by one. One whose place is taken tries again every 0.01 s."""
+
+    position: DrawnVector
+    """Where the members appear."""
+    interval: NonNegative = 1.0
+    """Seconds between members."""
+    start: NonNegative = 0.0
+    """When the first appears."""

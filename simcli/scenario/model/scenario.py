@@ -1,0 +1,129 @@
+"""A whole scenario."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PrivateAttr, model_validator
+
+from simcli.errors import KeyPath, Mistake, ScenarioError
+from simcli.scenario import limits
+from simcli.scenario.model.bodies import Ball, Body, Emitter, Fill
+from simcli.scenario.model.obstacles import Obstacle, Sensor
+from simcli.scenario.model.picture import Render, Sprite
+from simcli.scenario.model.ranges import Range, bounds
+from simcli.scenario.model.settings import Log, Output, WorldSettings
+from simcli.scenario.model.values import WHOLE, Positive, Table
+from simcli.scenario.model.waves import Ping, Receiver, Scanner, Waves
+from simcli.scenario.source import Source
+
+LISTS = (
+    "ball",
+    "body",
+    "fill",
+    "emitter",
+    "obstacle",
+    "sensor",
+    "ping",
+    "receiver",
+    "scanner",
+    "sprite",
+)
+"""The lists of named tables."""
+
+
+class Scenario(Table):
+    """A scene, how long it runs and what is recorded. `simcli.load` makes one."""
+
+    version: Annotated[int, Field(strict=True, ge=1, le=limits.VERSION), WHOLE] = 1
+    """The version of the scenario format."""
+    name: Annotated[str, Field(strict=True, max_length=1000)] = ""
+    """A title for the log and the report; the file's stem if left out."""
+    duration: Positive = 10.0
+    """Simulated seconds."""
+    seed: Annotated[int, Field(strict=True, ge=0, le=2**63 - 1), WHOLE] = 0
+    """Decides every random draw."""
+
+    world: WorldSettings = Field(default_factory=WorldSettings)
+    render: Render = Field(default_factory=Render)
+    output: Output = Field(default_factory=Output)
+    log: Log = Field(default_factory=Log)
+
+    ball: tuple[Ball, ...] = ()
+    body: tuple[Body, ...] = ()
+    fill: tuple[Fill, ...] = ()
+    emitter: tuple[Emitter, ...] = ()
+    obstacle: tuple[Obstacle, ...] = ()
+    sensor: tuple[Sensor, ...] = ()
+    waves: Waves = Field(default_factory=Waves)
+    ping: tuple[Ping, ...] = ()
+    receiver: tuple[Receiver, ...] = ()
+    scanner: tuple[Scanner, ...] = ()
+    sprite: tuple[Sprite, ...] = ()
+
+    _source: Source = PrivateAttr(default_factory=Source)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_the_unnamed(cls, document: Any) -> Any:
+        if not isinstance(document, dict):
+            return document
+        named = dict(document)
+        for key in LISTS:
+            if isinstance(tables := document.get(key), list):
+                named[key] = [
+                    {"name": f"{key}-{index}", **table} if isinstance(table, dict) else table
+                    for index, table in enumerate(tables)
+                ]
+        return named
+
+    @property
+    def source(self) -> Source:
+        return self._source
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its suffix, or "scenario" for one made from a dict."""
+        return self._source.stem
+
+    @property
+    def solver(self) -> Literal["exact", "contact"]:
+        """The solver that runs it, with "auto" decided."""
+        if self.world.solver != "auto":
+            return self.world.solver
+        return "contact" if any(self.contact_features()) else "exact"
+
+    def contact_features(self) -> Iterator[KeyPath]:
+        """The keys that ask for what only the contact solver can do."""
+        for key in ("friction", "wall_friction"):
+            if getattr(self.world, key):
+                yield ("world", key)
+        for kind in ("ball", "body", "fill", "emitter", "obstacle"):
+            for index, table in enumerate(getattr(self, kind)):
+                if kind != "obstacle" and getattr(table, "shape", None):
+                    yield (kind, index, "shape")
+                for key in ("friction", "spin"):
+                    value: float | Range | None = getattr(table, key)
+                    if value is not None and any(bounds(value)):
+                        yield (kind, index, key)
+
+    def assets(self) -> dict[KeyPath, Path]:
+        """The image and font files that it names, by the key that names each."""
+        return {path: value for path, value in walk(self) if isinstance(value, Path)}
+
+    def error(self, mistakes: Mistake | Iterable[Mistake]) -> ScenarioError:
+        """The error to raise for mistakes that have a `path`, with file, line and key filled in."""
+        return self._source.error([mistakes] if isinstance(mistakes, Mistake) else mistakes)
+
+
+def walk(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """A value and all within it that the file sets, but for plain numbers, each with its path."""
+    yield path, value
+    parts: Iterable[tuple[str | int, Any]] = ()
+    if isinstance(value, Table):
+        parts = (pair for pair in vars(value).items() if pair[0] in value.model_fields_set)
+    elif type(value) is tuple:
+        parts = enumerate(value)
+    for key, part in parts:
+        if type(part) is not float:
+            yield from walk(part, (*path, key))

@@ -1,0 +1,136 @@
+"""The tables that stand once in a file: the world, the outputs and the log."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+
+from pydantic import BeforeValidator
+
+from simcli.errors import Mistake
+from simcli.scenario.model.values import (
+    ANY_CASE,
+    ONE_OR_MORE,
+    Flag,
+    Fraction,
+    NonNegative,
+    Positive,
+    PositiveCount,
+    Size,
+    Table,
+    Text,
+    Vector,
+    either,
+)
+
+SideName = Literal["left", "right", "top", "bottom"]
+Format = Literal["gif", "mp4", "json", "jsonl", "csv", "png", "masks", "npz"]
+KindName = Literal[
+    "collision",
+    "spawn",
+    "rest",
+    "exit",
+    "enter",
+    "leave",
+    "remove",
+    "ping",
+    "wave_hit",
+    "echo",
+    "heard",
+    "ray_hit",
+]
+SIDES: tuple[SideName, ...] = get_args(SideName)
+FORMATS: tuple[Format, ...] = get_args(Format)
+
+
+def _lone_side(value: Any) -> Any:
+    return [value] if value in SIDES else value
+
+
+def _comma_list(value: Any) -> Any:
+    """Read formats as the command line writes them, too."""
+    if not isinstance(value, str):
+        return value
+    return [] if value.strip().lower() == "none" else value.split(",")
+
+
+def _all_is_unset(value: Any) -> Any:
+    return None if isinstance(value, str) and value.lower() == "all" else value
+
+
+if TYPE_CHECKING:
+    Walls = Literal["all", "none", "periodic"] | tuple[SideName, ...]
+else:
+    Walls = either(
+        array=tuple[Annotated[SideName, ANY_CASE], ...], other=Literal["all", "none", "periodic"]
+    )
+_ALL = BeforeValidator(_all_is_unset)
+
+
+class WorldSettings(Table):
+    """The space, its forces and its solver."""
+
+    size: Size = (800.0, 600.0)
+    """Width and height, in any unit of length."""
+    walls: Annotated[Walls, BeforeValidator(_lone_side), ANY_CASE] = "all"
+    """Which sides are closed. A "periodic" world wraps both ways."""
+    gravity: Vector = (0.0, 0.0)
+    """An acceleration; y points down."""
+    restitution: Fraction = 1.0
+    """Of an impact in which neither object sets its own: 1 is elastic."""
+    rolling_friction: NonNegative = 0.0
+    """A constant deceleration against a ball's motion, as on a table seen from above."""
+    friction: NonNegative = 0.0
+    """Coulomb's coefficient where neither object sets one. Above 0 it needs the contact solver."""
+    wall_restitution: Fraction | None = None
+    """The walls' own restitution."""
+    wall_friction: NonNegative | None = None
+    """The walls' own friction."""
+    solver: Annotated[Literal["auto", "exact", "contact"], ANY_CASE] = "auto"
+    """With "auto" it is "exact", unless there are bodies with a shape, friction or spin."""
+    tick_rate: Positive = 240.0
+    """The contact solver's ticks in each second."""
+    max_events: PositiveCount = 10**9
+    """A run that passes this many events fails."""
+
+    @property
+    def periodic(self) -> bool:
+        return self.walls == "periodic"
+
+    @property
+    def sides(self) -> tuple[SideName, ...]:
+        """The sides that have a wall, in the order left, right, top, bottom."""
+        if isinstance(self.walls, str):
+            return SIDES if self.walls == "all" else ()
+        return tuple(side for side in SIDES if side in self.walls)
+
+    def mistakes(self) -> Iterator[Mistake]:
+        if self.rolling_friction and any(self.gravity):
+            fix = "It is for a table seen from above. Remove one, or use friction with gravity."
+            yield Mistake("cannot be used with gravity", fix, ("rolling_friction",))
+
+
+class Output(Table):
+    """What a run writes, besides `summary.json` and `scenario.toml`."""
+
+    formats: Annotated[tuple[Annotated[Format, ANY_CASE], ...], BeforeValidator(_comma_list)] = (
+        "gif",
+        "mp4",
+        "json",
+    )
+    """The formats to write; `--format` replaces them."""
+    quality: Annotated[Literal["medium", "low", "high"], ANY_CASE] = "medium"
+    """Of the MP4: higher is larger and slower."""
+    sound: Flag = False
+    """Gives the MP4 a sound for each impact and each ping."""
+
+
+class Log(Table):
+    """Which events are written. The digest and the metrics count all of them."""
+
+    kinds: Annotated[
+        Annotated[tuple[Annotated[KindName, ANY_CASE], ...], ONE_OR_MORE] | None, _ALL
+    ] = None
+    """Only events of these kinds; all if left out."""
+    involving: Annotated[Annotated[tuple[Text, ...], ONE_OR_MORE] | None, _ALL] = None
+    """Only events of these objects or groups, "wall" and "wave" among them; all if left out."""
+    min_speed: NonNegative = 0.0
+    """Only collisions with at least this speed of approach."""
