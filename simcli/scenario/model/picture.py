@@ -1,91 +1,67 @@
-"""How things look. A colour that is None is the renderer's to choose."""
+"""The frames: their size, their times, their background and their overlays."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from simcli.errors import Mistake
-from simcli.scenario.colors import Color
+from simcli.scenario import limits
+from simcli.scenario.model.looks import (
+    BodyLook,
+    GroupLook,
+    LineWidth,
+    ObstacleLook,
+    ReceiverLook,
+    ScannerLook,
+    SensorLook,
+    WaveLook,
+)
+from simcli.scenario.model.overlays import FlashesKey, HudKey, LabelsKey, TrailsKey, VectorsKey
+from simcli.scenario.model.sprites import Sprite, Timed, order_mistakes
 from simcli.scenario.model.values import (
-    ANY_CASE,
-    ONE_OR_MORE,
     Asset,
-    Integer,
-    Name,
     NonNegative,
     Paint,
-    Points,
     Positive,
     PositiveCount,
-    Real,
-    Refusal,
-    Size,
     Table,
-    Text,
-    Vector,
+    either,
 )
 
+__all__ = [
+    "Backdrop",
+    "BodyLook",
+    "GroupLook",
+    "ObstacleLook",
+    "ReceiverLook",
+    "Render",
+    "ScannerLook",
+    "SensorLook",
+    "Sprite",
+    "WaveLook",
+]
 
-def _visibility(value: Any) -> Any:
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, str) and value.lower() == "on_hit":
-        return "on_hit"
-    raise Refusal('must be true, false or "on_hit"')
-
-
-class Layered(Table):
-    layer: Integer = 0
-    """Higher layers are drawn on top."""
-
-
-class Stroked(Layered):
-    stroke: Paint | None = None
-    """The colour of the outline."""
-    stroke_width: NonNegative | None = None
-    """The width of the outline, in pixels."""
+Overlay = TypeVar("Overlay", bound=Table)
 
 
-class Look(Stroked):
-    color: Paint | None = None
-    """Its colour."""
+class Backdrop(Timed):
+    """The background at one time."""
+
+    color: Paint
+    """Its colour; with `bottom`, that along the top."""
+    bottom: Paint | None = None
+    """The colour along the bottom, which makes a gradient."""
 
 
-class BodyLook(Look):
-    image: Asset | None = None
-    """An image file to wear."""
-
-
-class GroupLook(Stroked):
-    color: Annotated[tuple[Paint, ...], Field(min_length=1), ONE_OR_MORE] | None = None
-    """A colour, or a list of colours that the members take in turn."""
-    image: Asset | None = None
-    """An image file for each member to wear."""
-
-
-class ObstacleLook(Look):
-    visible: Annotated[Literal[True, False, "on_hit"], BeforeValidator(_visibility)] = True
-    """With "on_hit", only what a wave or a ray has touched shows, and then fades."""
-
-
-class SensorLook(Look):
-    pass
-
-
-class ReceiverLook(Look):
-    pass
-
-
-class ScannerLook(Look):
-    pass
-
-
-class WaveLook(Layered):
-    color: Paint = Color(255, 255, 255)
-    """The colour of the rings."""
-    stroke_width: NonNegative | None = None
-    """The width of the rings, in pixels."""
+if TYPE_CHECKING:
+    Background = Paint | Backdrop | tuple[Backdrop, ...]
+else:
+    Background = either(
+        table=Backdrop,
+        array=Annotated[tuple[Backdrop, ...], Field(min_length=1, max_length=limits.POINTS)],
+        other=Paint,
+    )
 
 
 class Render(Table):
@@ -102,36 +78,40 @@ class Render(Table):
     """The time that the first frame shows."""
     speed: Positive = 1.0
     """Simulated seconds for each second of video."""
-    background: Paint | None = None
-    """The colour behind everything."""
+    background: Background | None = None
+    """A colour, a gradient `{ color, bottom }`, or a list of such tables, each with a `time`."""
     border: Paint | None = None
-    """The colour of the walls."""
+    """The colour of the walls, drawn inside the closed sides; unseen if left out."""
+    border_width: LineWidth | None = None
+    """The width of the `border`, in pixels."""
+    font: Asset | None = None
+    """A TrueType or OpenType file for all text; DejaVu Sans if left out."""
+    trails: TrailsKey = False
+    """Lines behind the bodies: true, their length in seconds, a list of names, or a table."""
+    flashes: FlashesKey = False
+    """Sparks at collisions: true, how many seconds they last, a list of names, or a table."""
+    vectors: VectorsKey = False
+    """Velocity arrows: true, the seconds of travel that they show, a list of names, or a table."""
+    labels: LabelsKey = False
+    """Names beside the objects: true for every body, a list of names, or a table."""
+    hud: HudKey = False
+    """A panel of numbers: true for time, collisions and energy, a list of metrics, or a table."""
+
+    def overlay(self, key: str, kind: type[Overlay]) -> Overlay | None:
+        """An overlay as its full table, whichever form the file has; None if it is off."""
+        value: Any = getattr(self, key)
+        if isinstance(value, bool):
+            return kind.model_construct() if value else None
+        if isinstance(value, kind):
+            return value
+        listed = "show" if key == "hud" else "of"
+        return kind.model_construct(**{listed if isinstance(value, tuple) else "seconds": value})
 
     def mistakes(self) -> Iterator[Mistake]:
         if self.scale is not None and self.width is not None:
             yield Mistake("cannot stand beside scale", "Keep one of the two.", ("width",))
-
-
-class Sprite(Look):
-    """A shape, an image or a text that collides with nothing."""
-
-    name: Name = ""
-    """Its name; `sprite-<n>` if left out."""
-    shape: Annotated[Literal["circle", "rect", "polygon", "segment", "ring"], ANY_CASE] | None = (
-        None
-    )
-    """The shape to draw."""
-    image: Asset | None = None
-    """The image file to draw."""
-    text: Text | None = None
-    """The text to draw."""
-    position: Vector | None = None
-    """Its centre."""
-    radius: Positive | None = None
-    """Of a circle or a ring."""
-    size: Size | None = None
-    """Width and height."""
-    points: Points | None = None
-    """Of a polygon or a segment."""
-    angle: Real = 0.0
-    """Degrees, clockwise."""
+        if self.given("border_width") and not self.given("border"):
+            fix = 'Add its colour, such as border = "gray".'
+            yield Mistake("has no meaning without border", fix, ("border_width",))
+        if type(self.background) is tuple:
+            yield from order_mistakes(self.background, "background")
