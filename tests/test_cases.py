@@ -1,0 +1,34 @@
+"""Every scenario with a known answer, through the public API."""
+
+import json
+
+import pytest
+
+import simcli
+from tests.cases.checker import cases, check_outputs
+
+ERRORS = {1: simcli.SimulationError, 2: simcli.ScenarioError}
+ALL = [
+    pytest.param(path, want, id=f"{group}/{path.stem}")
+    for group in ("core", "shapes", "contact", "sonar")
+    for path, want in cases(group)
+]
+
+
+def digest_in(folder):
+    return json.loads((folder / "summary.json").read_text("utf-8"))["digest"]
+
+
+@pytest.mark.parametrize(("path", "want"), ALL)
+def test_known_answer_and_the_saved_scenario_runs_again(path, want, tmp_path):
+    if "status" in want:
+        with pytest.raises(ERRORS[want["status"]]) as failure:
+            simcli.run(simcli.load(path), tmp_path, formats=["json"])
+        message = str(failure.value).replace(str(path), "")
+        assert all(word in message for word in want["says"]), message
+        return
+    first, again = tmp_path / "first", tmp_path / "again"
+    simcli.run(simcli.load(path), first, formats=["json"])
+    check_outputs(first, want)
+    simcli.run(simcli.load(first / "scenario.toml"), again, formats=[])
+    assert digest_in(again) == digest_in(first)
