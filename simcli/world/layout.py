@@ -83,8 +83,9 @@ gap has a sweep of 360.
 """
 
 WAYPOINT = fields(floats="t dx dy")
-"""An obstacle's offset from its declared place. Its first waypoint is at t = 0, times rise
-strictly, and a `loop` ends at the offset where it began.
+"""An obstacle's offset from its place. Its first waypoint is (0, 0) at t = 0, as a file's offset
+at that time is made part of the place. Times rise strictly, and a `loop` ends at (0, 0). An
+obstacle that never moves has none, and the copies of a `repeat` share theirs.
 """
 
 SENSOR = fields(floats="x y radius half_width half_height cos sin", integers="id shape action")

@@ -46,3 +46,8 @@ class World:
     def extent(self) -> float:
         """The longer side, by which every tolerance scales."""
         return max(self.width, self.height)
+
+    @property
+    def period(self) -> tuple[float, float] | None:
+        """The width and height, if the world wraps."""
+        return (self.width, self.height) if self.periodic else None
