@@ -1,0 +1,159 @@
+"""simcli golden record and simcli golden check"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from simcli.cli.console import BAD_INPUT, FAILED, say, say_error
+from simcli.errors import Mistake, ScenarioError
+
+if TYPE_CHECKING:
+    from simcli.golden.findings import Outcome
+    from simcli.golden.places import Case
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Keep baselines of scenarios, and learn what changed when one no longer matches.",
+)
+
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Scenario files, or folders to search.")
+]
+Directory = Annotated[
+    Path | None,
+    typer.Option("--dir", metavar="DIR", help="The folder of baselines.  [default: golden]"),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Scenarios at a time.  [default: one for each core]"),
+]
+
+_STYLES = {"failed": "bold red", "invalid": "bold red", "updated": "yellow", "unchanged": "dim"}
+
+
+@app.command()
+def record(
+    paths: Paths,
+    directory: Directory = None,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Also remove baselines whose scenario is gone.")
+    ] = False,
+    frames: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST",
+            help="The key frames, kept as PNG: numbers (45), times (1.5s), shares (50%), or none."
+            "  [default: as before, or 0%,50%,100%]",
+        ),
+    ] = None,
+    text: Annotated[
+        bool | None,
+        typer.Option(
+            "--text/--no-text",
+            help="Draw text, whose pixels depend on the font library.  [default: as before, or no]",
+            show_default=False,
+        ),
+    ] = None,
+    jobs: Jobs = None,
+) -> None:
+    """Write baselines. One that still matches is left untouched."""
+    from simcli.golden import judging, places
+    from simcli.golden.options import Choices
+
+    choices = Choices(frames, text)
+    directory, cases = _cases(paths, directory)
+    if not cases and not prune:
+        raise ScenarioError(_none_found(paths))
+    outcomes = list(_judged(partial(judging.record, choices=choices), cases, jobs))
+    pruned = 0
+    for source in places.prune(directory) if prune else ():
+        say(f"{source}: the scenario is gone", "yellow", label="pruned")
+        pruned += 1
+    _close(outcomes, pruned=pruned)
+
+
+@app.command()
+def check(
+    paths: Paths,
+    directory: Directory = None,
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="DIR", help="Where the differences go.")
+    ] = Path("out/golden"),
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")
+    ] = None,
+    tolerance: Annotated[
+        int,
+        typer.Option(
+            min=0, max=255, metavar="N", help="How far a channel of a key frame's pixel may be off."
+        ),
+    ] = 0,
+    max_pixels: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many pixels of a key frame may be further.")
+    ] = 0,
+    jobs: Jobs = None,
+) -> None:
+    """Compare scenarios with their baselines, exactly, and say what changed."""
+    from simcli.golden import evidence, judging
+    from simcli.golden.options import Leniency
+
+    _, cases = _cases(paths, directory)
+    _refuse_file(out)
+    if not cases:
+        say_error(ScenarioError(_none_found(paths)))
+        raise typer.Exit(FAILED)
+    outcomes = []
+    judge = partial(judging.check, leniency=Leniency(tolerance, max_pixels))
+    for outcome in _judged(judge, cases, jobs):
+        evidence.write_images(outcome, out)
+        outcomes.append(outcome)
+    if junit:
+        evidence.write_junit(outcomes, junit)
+    if page := evidence.write_page(outcomes, out):
+        say(f"See {page}")
+    _close(outcomes)
+
+
+def _cases(paths: list[Path], directory: Path | None) -> tuple[Path, list["Case"]]:
+    from simcli.golden.places import Case, default_directory, find_scenarios
+
+    files = find_scenarios(paths)
+    directory = directory or default_directory(files)
+    _refuse_file(directory)
+    return directory, [Case(file, directory) for file in files]
+
+
+def _refuse_file(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ScenarioError(Mistake("this is a file, and a folder is needed", file=str(folder)))
+
+
+def _none_found(paths: list[Path]) -> Mistake:
+    where = ", ".join(map(str, paths))
+    return Mistake(f"no scenario was found in {where}", "A scenario is a file that ends in .toml.")
+
+
+def _judged(
+    judge: Callable[["Case"], "Outcome"], cases: list["Case"], jobs: int | None
+) -> Iterator["Outcome"]:
+    from simcli.golden.judging import each
+    from simcli.running.pool import available_cores
+
+    for outcome in each(judge, cases, jobs or available_cores()):
+        status = outcome.status.value
+        say(outcome.title, _STYLES.get(status, "green"), label=status)
+        for line in outcome.details():
+            say(f"  {line}")
+        yield outcome
+
+
+def _close(outcomes: list["Outcome"], pruned: int = 0) -> None:
+    counts = Counter(outcome.status.value for outcome in outcomes) + Counter(pruned=pruned)
+    say(", ".join(f"{count:,} {status}" for status, count in counts.items()) or "Nothing to do")
+    if counts["invalid"] or counts["failed"]:
+        raise typer.Exit(BAD_INPUT if counts["invalid"] else FAILED)

@@ -1,0 +1,118 @@
+"""What a comparison found, in a form that the terminal, the page and JUnit all show."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
+
+from simcli.golden.images import PixelDifference
+from simcli.golden.places import Case
+from simcli.text import counted
+
+_MOST_ROWS = 20
+
+
+class Status(Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    INVALID = "invalid"
+    RECORDED = "recorded"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+
+
+class Row(NamedTuple):
+    label: str
+    expected: str
+    actual: str
+
+
+@dataclass
+class Finding:
+    """A sentence, and the values that it speaks of. Rows whose two sides agree give context."""
+
+    text: str
+    rows: list[Row] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if len(self.rows) > _MOST_ROWS:
+            self.text += f" The first {_MOST_ROWS} of {len(self.rows):,}:"
+            del self.rows[_MOST_ROWS:]
+
+    def lines(self) -> Iterator[str]:
+        yield from self.text.split("\n")
+        for label, expected, actual in self.rows:
+            yield f"  {label}: {expected}" + ("" if actual == expected else f" -> {actual}")
+
+
+@dataclass
+class Picture:
+    """A frame that differs, as PNG. Only what is known of the baseline's version is there."""
+
+    index: int
+    time: float
+    key: bool
+    actual: bytes
+    expected: bytes | None = None
+    difference: bytes | None = None
+    pixels: PixelDifference | None = None
+    objects: list[str] = field(default_factory=list)
+    """What stands where the pixels differ, the most affected first."""
+
+    @property
+    def title(self) -> str:
+        return f"{'Key frame' if self.key else 'Frame'} {self.index} (t = {self.time:.6g} s)"
+
+    @property
+    def description(self) -> str:
+        if self.pixels is None:
+            return ""
+        left, top, right, bottom = self.pixels.box
+        text = f"{counted(self.pixels.changed, 'pixel')} changed"
+        text += f" by up to {self.pixels.largest} of 255"
+        if self.pixels.beyond != self.pixels.changed:
+            text += f" ({self.pixels.beyond:,} past the tolerance)"
+        text += f", between ({left}, {top}) and ({right}, {bottom})"
+        return f"{text}, on {', '.join(self.objects)}." if self.objects else f"{text}."
+
+
+@dataclass
+class Outcome:
+    case: Case
+    status: Status
+    headline: str = ""
+    findings: list[Finding] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    remedy: str = ""
+    """The command that accepts the change."""
+    seconds: float = 0.0
+
+    @property
+    def ok(self) -> bool:
+        return self.status not in (Status.FAILED, Status.INVALID)
+
+    @property
+    def title(self) -> str:
+        return f"{self.case}: {self.headline}" if self.headline else str(self.case)
+
+    def details(self) -> list[str]:
+        lines = [line for finding in self.findings for line in finding.lines()]
+        measured = [picture for picture in self.pictures if picture.pixels][:_MOST_ROWS]
+        lines += [f"{picture.title}: {picture.description}" for picture in measured]
+        return [*lines, f"If the change is meant: {self.remedy}"] if self.remedy else lines
+
+
+def shown(value: Any) -> str:
+    """A value with all of its digits, so that two which differ never look alike."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(shown, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {shown(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "(none)" if value is None else str(value)
+
+
+def changed_rows(expected: dict[str, Any], actual: dict[str, Any]) -> list[Row]:
+    rows = (Row(key, shown(expected.get(key)), shown(actual.get(key))) for key in expected | actual)
+    return [row for row in rows if row.expected != row.actual]

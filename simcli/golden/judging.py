@@ -1,0 +1,133 @@
+"""Checking and recording one scenario. Whatever happens becomes an Outcome."""
+
+import os
+import shlex
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+
+from simcli.errors import ScenarioError, SimulationError
+from simcli.golden import store
+from simcli.golden.baseline import Baseline
+from simcli.golden.capture import capture
+from simcli.golden.comparison import causes, compare
+from simcli.golden.findings import Finding, Outcome, Status
+from simcli.golden.options import DEFAULT_FRAMES, Choices, Leniency
+from simcli.golden.places import DEFAULT_DIRECTORY, Case
+from simcli.running.pool import Lost, Pool
+from simcli.scenario.loading import load
+from simcli.scenario.model import Scenario
+from simcli.text import counted
+
+
+def check(case: Case, leniency: Leniency, remedy: str = "") -> Outcome:
+    """`remedy` is the command that would record this case, if not `simcli golden record`."""
+    return _guarded(case, lambda: _check(case, leniency, remedy or _record_command(case)))
+
+
+def record(case: Case, choices: Choices) -> Outcome:
+    return _guarded(case, lambda: _record(case, choices))
+
+
+def each(judge: Callable[[Case], Outcome], cases: list[Case], jobs: int) -> Iterator[Outcome]:
+    """The outcomes in the order of the cases, from up to `jobs` processes."""
+    if min(jobs, len(cases)) <= 1:
+        yield from map(judge, cases)
+        return
+    finished: dict[str, Outcome] = {}
+    waiting = [case.name for case in reversed(cases)]
+    with Pool(judge, jobs) as pool:
+        for case, result in pool.map(cases):
+            if isinstance(result, Lost):
+                result = Outcome(case, Status.FAILED, result.reason)
+            finished[case.name] = result
+            while waiting and waiting[-1] in finished:
+                yield finished.pop(waiting.pop())
+
+
+def _guarded(case: Case, judge: Callable[[], Outcome]) -> Outcome:
+    began = time.perf_counter()
+    try:
+        outcome = judge()
+    except ScenarioError as error:
+        mistakes = [Finding(str(mistake)) for mistake in error.mistakes]
+        outcome = Outcome(case, Status.INVALID, "bad input", mistakes)
+    except SimulationError as error:
+        outcome = _failed_run(case, error)
+    outcome.seconds = time.perf_counter() - began
+    return outcome
+
+
+def _failed_run(case: Case, error: SimulationError) -> Outcome:
+    return Outcome(case, Status.FAILED, "the run failed", [Finding(str(error))])
+
+
+def _check(case: Case, leniency: Leniency, remedy: str) -> Outcome:
+    scenario = load(case.file, case.overrides)
+    try:
+        expected = store.read(case.folder)
+    except store.Unusable as unusable:
+        findings = [
+            Finding(f"{case.folder}: {unusable.detail}"),
+            Finding(f"To record one: {remedy}"),
+        ]
+        return Outcome(case, Status.FAILED, f"the baseline is {unusable.state}", findings)
+    try:
+        comparison = compare(scenario, expected, leniency)
+    except SimulationError as error:
+        outcome = _failed_run(case, error)
+        outcome.findings += causes(scenario, expected)
+        return outcome
+    if not comparison.headline:
+        return Outcome(case, Status.PASSED, findings=comparison.findings)
+    outcome = Outcome(case, Status.FAILED, comparison.headline, comparison.findings)
+    outcome.pictures, outcome.remedy = comparison.pictures, remedy
+    return outcome
+
+
+def _record(case: Case, choices: Choices) -> Outcome:
+    scenario = load(case.file, case.overrides)
+    store.settle(case.folder)
+    try:
+        earlier = store.read(case.folder)
+    except store.Unusable as unusable:
+        frames, text = choices.frames or DEFAULT_FRAMES, bool(choices.text)
+        baseline, _ = capture(scenario, source=case.source, frames=frames, text=text)
+        store.write(case.folder, baseline)
+        if unusable.state == "missing":
+            return Outcome(case, Status.RECORDED, _contents(baseline, case))
+        return Outcome(case, Status.UPDATED, f"the baseline was {unusable.state}")
+    return _record_again(case, scenario, earlier, choices)
+
+
+def _record_again(case: Case, scenario: Scenario, earlier: Baseline, choices: Choices) -> Outcome:
+    frames = choices.frames or earlier.header.frames
+    comparison = compare(scenario, earlier, Leniency(), frames=frames)
+    baseline, changes = comparison.actual, [comparison.headline]
+    if choices.text not in (None, earlier.header.text):
+        text = not earlier.header.text
+        baseline, _ = capture(scenario, source=earlier.header.source, frames=frames, text=text)
+        changes.append(f"text is now {'drawn' if text else 'left out'}")
+    if choices.frames and baseline.header.key_frames != earlier.header.key_frames:
+        changes.append(f"the key frames are now {baseline.header.key_frames}")
+    if not any(changes):
+        return Outcome(case, Status.UNCHANGED)
+    # Another zlib packs the same pixels into other bytes, which would show in the diff.
+    for index in baseline.key_frames.keys() & earlier.key_frames.keys():
+        if baseline.frame_hashes[index] == earlier.frame_hashes[index]:
+            baseline.key_frames[index] = earlier.key_frames[index]
+    store.write(case.folder, baseline)
+    headline = "; ".join(filter(None, changes))
+    return Outcome(case, Status.UPDATED, headline, comparison.findings, comparison.pictures)
+
+
+def _contents(baseline: Baseline, case: Case) -> str:
+    frames = counted(len(baseline.frame_hashes), "frame")
+    return f"{frames} and {counted(baseline.header.events, 'event')}, in {case.folder}"
+
+
+def _record_command(case: Case) -> str:
+    words = ["simcli", "golden", "record", str(case.file)]
+    if case.directory != DEFAULT_DIRECTORY:
+        words += ["--dir", str(case.directory)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
