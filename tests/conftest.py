@@ -1,0 +1,24 @@
+"""Settings for the whole suite: the same examples on every run, and no files in the checkout."""
+
+import tempfile
+
+from hypothesis import HealthCheck, settings
+from hypothesis.configuration import set_hypothesis_home_dir
+
+_hypothesis_home = tempfile.TemporaryDirectory(prefix="simcli-hypothesis-")
+set_hypothesis_home_dir(_hypothesis_home.name)
+
+# The first example of a test may have to compile a kernel, so none has a deadline.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    print_blob=True,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    _hypothesis_home.cleanup()
