@@ -1,0 +1,1 @@
+"""Speed and memory, measured beside other engines in one run: `python -m benchmarks`."""

@@ -1,0 +1,129 @@
+"""What a benchmark is written with.
+
+A benchmark is a module in this folder with a function `rows()` that yields `Row`s:
+
+    def rows():
+        ours, theirs = medians(run_simcli, run_peer)
+        yield Row("Gas, against the peer", theirs / ours, at_least(4), f"{ours:.2f} s")
+"""
+
+import gc
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+SCENARIOS = Path(__file__).parents[1] / "scenarios"
+
+
+@dataclass
+class Settings:
+    """What the command line asks of every measurement."""
+
+    runs: int | None = None
+
+
+settings = Settings()
+
+
+class Target(NamedTuple):
+    sign: str
+    bound: float
+
+    def met_by(self, value: float) -> bool:
+        return value >= self.bound if self.sign == "≥" else value <= self.bound
+
+
+def at_least(bound: float) -> Target:
+    return Target("≥", bound)
+
+
+def at_most(bound: float) -> Target:
+    return Target("≤", bound)
+
+
+class Row(NamedTuple):
+    work: str
+    value: float
+    target: Target | None = None
+    notes: str = ""
+    """The times behind the ratio, and the accuracy of each side."""
+    unit: str = "×"
+
+
+class Staged(NamedTuple):
+    """Times `work(prepare())`, leaving out the preparation, which is repeated for every run."""
+
+    prepare: Callable[[], Any]
+    work: Callable[[Any], object]
+
+
+def seconds(contender: Callable[[], object] | Staged) -> float:
+    """The wall time of one run."""
+    if isinstance(contender, Staged):
+        prepared = contender.prepare()
+        return seconds(lambda: contender.work(prepared))
+    gc.collect()
+    start = time.perf_counter()
+    contender()
+    return time.perf_counter() - start
+
+
+def medians(
+    *contenders: Callable[[], object] | Staged, runs: int = 5, warm_up: bool = True
+) -> list[float]:
+    """Each one's median time. They take turns, so that a busy moment falls on all alike."""
+    rounds = [
+        [seconds(contender) for contender in contenders]
+        for _ in range(warm_up + (settings.runs or runs))
+    ]
+    return [statistics.median(times) for times in zip(*rounds[warm_up:], strict=True)]
+
+
+# A process inherits its parent's peak on Linux, so the command is started from a small one.
+_REPORT_PEAK = """
+import resource, subprocess, sys
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+
+
+@dataclass(frozen=True)
+class Command:
+    """A whole process. Calling it runs it and returns its output, so `medians` can time it."""
+
+    arguments: tuple[str | Path, ...]
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    def __call__(self) -> str:
+        done = subprocess.run(
+            self.arguments,
+            env={**os.environ, **self.env},
+            cwd=SCENARIOS.parent,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            raise RuntimeError(f"{self.arguments} ended with {done.returncode}:\n{done.stderr}")
+        return done.stdout
+
+    def peak_megabytes(self) -> float:
+        """Run it, and return the most memory that its largest process held. Not on Windows."""
+        peak = int(python("-S", "-c", _REPORT_PEAK, *self.arguments, **self.env)())
+        return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def python(*arguments: str | Path, **env: str) -> Command:
+    return Command((sys.executable, *arguments), env)
+
+
+def simcli(*arguments: str | Path, **env: str) -> Command:
+    return python("-m", "simcli", *arguments, **env)
