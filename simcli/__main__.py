@@ -1,0 +1,6 @@
+"""`python -m simcli`."""
+
+from simcli.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""The `simcli` program. Each command's file loads what it needs only when it is called."""
+
+import gc
+import importlib
+import importlib.util
+import io
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from simcli.cli.console import exit_statuses, show_notices
+from simcli.revisions import PHYSICS_REVISION, PICTURE_REVISION, VERSION
+
+app = typer.Typer(
+    name="simcli",
+    no_args_is_help=True,
+    add_completion=False,
+    # Plain help appears in a third of the time, and never reads [brackets] as markup.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        revisions = f"physics revision {PHYSICS_REVISION}, picture revision {PICTURE_REVISION}"
+        typer.echo(f"simcli {VERSION} ({revisions})")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A headless 2D collision simulator: exact, identical on every machine, and fast."""
+    show_notices()
+
+
+for _name in ("run", "frame", "validate", "examples", "schema", "sweep", "report", "golden"):
+    if importlib.util.find_spec(f"simcli.cli.{_name}"):
+        _module = importlib.import_module(f"simcli.cli.{_name}")
+        if _name == "golden":
+            for _command in _module.app.registered_commands:
+                _command.callback = exit_statuses()(_command.callback)
+            app.add_typer(_module.app, name=_name)
+        else:
+            app.command(_name)(exit_statuses()(_module.command))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # A request to terminate gets the same orderly end as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Importing Numba makes 300,000 objects that never die: searching them for cycles, as they
+    # come and again at exit, would be a third of a short run.
+    gc.set_threshold(100_000)
+    try:
+        app(prog_name="simcli")
+    finally:
+        gc.freeze()

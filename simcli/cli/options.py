@@ -1,0 +1,28 @@
+"""The arguments that `run` and `frame` share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from simcli.scenario.model import Scenario
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="The scenario.", readable=False)]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change one key, such as fill.gas.count=500. May be repeated.",
+    ),
+]
+Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Use this seed.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")]
+
+
+def load_with(file: Path, settings: list[str] | None, seed: int | None) -> "Scenario":
+    from simcli.scenario.loading import load
+    from simcli.scenario.overrides import parse_settings
+
+    return load(file, parse_settings(settings or []) | ({} if seed is None else {"seed": seed}))

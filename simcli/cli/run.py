@@ -1,0 +1,91 @@
+"""`simcli run`."""
+
+import time
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from simcli.cli.console import progress, say, show_notices
+from simcli.cli.options import File, Quiet, Seed, Settings, load_with
+
+if TYPE_CHECKING:
+    from simcli.output.summary import Summary
+
+
+def command(
+    file: File,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="DIR",
+            readable=False,
+            help="Where to write. [default: out/<stem>]",
+        ),
+    ] = None,
+    formats: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="LIST",
+            help="A comma list of gif, mp4, json, jsonl, csv, png, masks and npz; or none.",
+        ),
+    ] = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    quiet: Quiet = False,
+) -> None:
+    """Run a scenario, and write its videos and logs."""
+    show_notices(quiet=quiet)
+    began = time.perf_counter()
+    scenario = load_with(file, settings, seed)
+
+    from simcli.output.names import file_stem
+    from simcli.running.run import Run
+
+    out = Path("out", file_stem(scenario.stem)) if out is None else out
+    run = Run(scenario, out, formats)
+    with progress(scenario.name, scenario.duration, quiet=quiet) as report:
+        summary = run.execute(lambda now: report(now, _counted(run.events, "event")))
+    if not quiet:
+        _say_result(summary, run.events, time.perf_counter() - began)
+        _say_files(summary, out)
+
+
+def _say_result(summary: "Summary", events: int, seconds: float) -> None:
+    say(f"{summary.end_time:g} s simulated in {seconds:.2f} s", "bold green", label=summary.name)
+    facts = [
+        f"{_counted(events, 'event')} ({_counted(summary.metrics['collisions'], 'collision')})"
+    ]
+    start, end = summary.metrics["energy_start"], summary.metrics["energy_end"]
+    if start and abs(drift := (end - start) / abs(start)) < 1e-3:
+        facts.append(f"energy drift {drift:.1e}" if drift else "energy drift 0")
+    elif start or end:
+        facts.append(f"energy {start:.4g} -> {end:.4g}")
+    say("  " + ", ".join([*facts, f"{summary.solver} solver"]))
+
+
+def _say_files(summary: "Summary", out: Path) -> None:
+    counts: Counter[str] = Counter()
+    sizes: Counter[str] = Counter()
+    for name in summary.files:
+        top = name.partition("/")[0]
+        counts[top] += top != name
+        sizes[top] += (out / name).stat().st_size
+    for top, size in sizes.items():
+        within = f" ({_counted(counts[top], 'file')})" if counts[top] else ""
+        say(f"  {_in_units(size):>8}  {out / top}{within}")
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def _in_units(size: int) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if size >= scale:
+            return f"{size / scale:.1f} {unit}"
+    return f"{size} B"

@@ -1,0 +1,139 @@
+"""A run's folder. Files are made out of sight, and take their names together when all are whole."""
+
+import contextlib
+import errno
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from simcli.errors import Mistake, ScenarioError, SimulationError
+from simcli.output.install import install, remove_run
+from simcli.output.names import INCOMPLETE, SCENARIO, SUMMARY
+from simcli.output.summary import Summary, read_record, to_json
+from simcli.scenario.model import Scenario
+
+_RESERVE = 128 << 10
+"""Bytes set aside at the start, with which to end the files of a run that fills the disk."""
+
+
+class OutputFolder:
+    """Opened by `claim`. Writers work in `staging`."""
+
+    def __init__(self, path: Path, scenario: Scenario) -> None:
+        self.path = path
+        self.work = path.absolute() / ".simcli-partial"
+        self.staging = self.work / "new"
+        self._displaced = self.work / "old"
+        self._reserve = self.work / "reserve"
+        self._source = scenario.source
+
+    def recover(self) -> None:
+        """Clear up after a run that was killed."""
+        if self.work.is_symlink():
+            self.work.unlink()
+        elif self.work.exists():
+            # If its files had begun to take their names, all of them are whole.
+            if self._displaced.is_dir():
+                self._install()
+            shutil.rmtree(self.work)
+
+    def prepare(self) -> None:
+        if self._source.overridden and self._holds_source(self.path) and not self._owns_scenario():
+            problem = f"the run would replace its own input, {self.path / SCENARIO}"
+            raise ScenarioError(Mistake(problem, "Choose another output folder, or rename it."))
+        self.staging.mkdir(parents=True)
+        self._reserve.write_bytes(bytes(_RESERVE))
+
+    def release_reserve(self) -> None:
+        self._reserve.unlink(missing_ok=True)
+
+    def publish(self, summary: Summary) -> Summary:
+        """Put the staged `summary.files` in place of the earlier run's, or in `incomplete`."""
+        files = [*summary.files, SUMMARY]
+        if summary.status == "ok" and self._holds_source(self.path) and not self._source.overridden:
+            # The input is its own copy, and stays as its author wrote it.
+            (self.staging / SCENARIO).unlink()
+            if not self._owns_scenario():
+                files.remove(SCENARIO)
+        summary = replace(summary, files=files)
+        (self.staging / SUMMARY).write_bytes(to_json(summary))
+        self._install()
+        if summary.status == "ok" and not self._holds_source(self.path / INCOMPLETE):
+            remove_run(self.path / INCOMPLETE)
+        return summary
+
+    def _install(self) -> None:
+        ok, files = read_record(self.staging / SUMMARY)
+        if files:
+            target = self.path if ok else self.path / INCOMPLETE
+            precious = {SCENARIO} if self._holds_source(target) else set()
+            install(files, self.staging, target, self._displaced, precious, nested=not ok)
+
+    def _holds_source(self, folder: Path) -> bool:
+        with contextlib.suppress(OSError):
+            return self._source.path is not None and (folder / SCENARIO).samefile(self._source.path)
+        return False
+
+    def _owns_scenario(self) -> bool:
+        return SCENARIO in read_record(self.path / SUMMARY)[1]
+
+
+@contextlib.contextmanager
+def claim(path: Path, scenario: Scenario) -> Iterator[OutputFolder]:
+    """Make the folder, keep other runs out of it, and leave nothing unpublished behind."""
+    folder = OutputFolder(path, scenario)
+    with contextlib.ExitStack() as undo:
+        try:
+            if not path.is_dir():
+                path.mkdir(parents=True, exist_ok=True)
+                undo.callback(_remove_if_empty, path)
+            undo.enter_context(_locked(path))
+            folder.recover()
+            undo.callback(shutil.rmtree, folder.work, ignore_errors=True)
+            folder.prepare()
+        except OSError as error:
+            raise _refusal(path, error) from error
+        yield folder
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The system drops the lock when its process dies, so a killed run blocks nobody."""
+    path = folder.absolute() / ".simcli-lock"
+    if path.is_symlink():
+        path.unlink()
+    path.touch()
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        problem = f"another run is writing to {folder}"
+        raise ScenarioError(Mistake(problem, "Wait for it, or choose another folder.")) from None
+    except NotImplementedError:
+        pass  # A file system without locks is no reason to refuse.
+    try:
+        yield
+    finally:
+        # Removed while it is held, so that nobody locks a file that is about to vanish.
+        try:
+            path.unlink(missing_ok=True)
+        except OSError:  # Windows removes it on release.
+            pass
+        finally:
+            lock.release()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def _refusal(folder: Path, error: OSError) -> Exception:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+        return SimulationError(f"cannot write in {folder}: {error.strerror}")
+    reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+    problem = f"cannot write in {folder}: {reason}"
+    return ScenarioError(Mistake(problem, "Choose another output folder."))
