@@ -1,28 +1,69 @@
-"""The largest of everything that a scenario may ask for: well above real use, short of a hang."""
+"""The most that a scenario may ask for: well above real use, and short of a hang.
+
+The docstring under each limit is its entry in the reference.
+"""
 
 VERSION = 1
-"""The newest scenario format that this release reads."""
 
 FILE_BYTES = 16 * 1024 * 1024
+"""Bytes in a scenario file"""
 NESTING = 16
-TABLES = 100_000
+"""Depth of lists and tables within each other"""
+TABLES = 250_000
+"""Tables such as `[[ball]]` in one scenario"""
 TEXT_LENGTH = 200
-"""Of a name."""
-
-LARGEST = 1e15
-SMALLEST = 1e-15
-"""Bounds on any number's size, and on a positive one: products of a dozen stay within float64."""
+"""Characters in an object's name"""
+POINTS = 100_000
+"""Points of one polygon, chain or motion"""
+VALUES = 1_000_000
+"""Values of one `--vary`"""
 
 BODIES = 4_000_000
+"""Bodies, with the members of all fills and emitters"""
 OBSTACLES = 1_000_000
-"""Obstacles and sensors, each counted with its repeats."""
-POINTS = 100_000
-"""Of one polygon, chain or motion."""
+"""Obstacles and sensors, with their repeats"""
+CORNERS = 16_000_000
+"""Corners of all bodies and obstacles together"""
 PINGS = 1_000_000
+"""Pings, with their repeats"""
 BEAMS = 100_000
+"""Rays in one cast of a scanner"""
+
+DURATION = 10_000_000
+"""Seconds of `duration`"""
+TICKS = 100_000_000
+"""Ticks of the contact solver in a run"""
+TURNS = 100_000_000
+"""Paddles' choices and legs of looping motions in a run"""
+WAVE_TICKS = 10_000_000
+"""Multiples of `waves.tick` in a run"""
+CASTS = 10_000_000
+"""Casts of all scanners in a run"""
+RAYS = 1_000_000_000
+"""Rays of all scanners in a run"""
 
 FRAMES = 10_000_000
+"""Frames of a run that writes gif, mp4, png, masks or npz"""
+NUMBERED_FRAMES = 1_000_000_000
+"""Frames of any other run, where they only number the events"""
 PICTURE_SIDE = 16_384
+"""Pixels along a side of a frame"""
 PICTURE_PIXELS = 8192 * 8192
+"""Pixels in a frame"""
 IMAGE_PIXELS = 8192 * 8192
-"""Of an image file that a scenario names."""
+"""Pixels in an image file"""
+
+LARGEST = 1e30
+"""The size of any number"""
+SMALLEST = 1e-30
+"""The least of a number that must be above 0"""
+FINEST = 1e-8
+"""The least radius or side of anything that collides, as a share of the world's longer side"""
+FARTHEST = 1e5
+"""Any coordinate or length, in longer sides of the world"""
+TRAVEL = 1e8
+"""A body's or an obstacle's speed × `duration`, in longer sides of the world"""
+WAVE_TRAVEL = 1e12
+"""The waves' speed × `duration`, in longer sides of the world"""
+ROTATION = 1e10
+"""Degrees in an angle, or in a `spin` × `duration`"""

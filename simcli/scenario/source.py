@@ -6,24 +6,60 @@ from pathlib import Path
 from typing import Any
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
+from simcli.scenario.documents import Document, dotted
+from simcli.scenario.lines import key_lines
+from simcli.scenario.text import escaped
 
-Document = dict[str, Any]
-"""A scenario as TOML data: plain dicts, lists, strings, numbers and booleans."""
+MOST_MISTAKES = 100
+"""Of one scenario that are explained; the rest are counted."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Source:
     document: Document = field(default_factory=dict)
     """With the overrides applied. Never changed in place: scenarios share its parts."""
     folder: Path = Path()
     """What the paths in the document are relative to."""
     stem: str = "scenario"
+    path: Path | None = None
+    """The file, in full."""
     file: str = ""
+    """The file, as the user wrote it."""
     text: str = ""
     overridden: tuple[KeyPath, ...] = ()
 
+    def __eq__(self, other: Any) -> bool:
+        # Scenarios are equal if their keys are, wherever they came from.
+        return isinstance(other, Source)
+
     def error(self, mistakes: Iterable[Mistake]) -> ScenarioError:
-        return ScenarioError(
-            replace(mistake, file=self.file, key=".".join(map(str, mistake.path)))
-            for mistake in mistakes
+        """An error with each mistake's file, line and key, in the order of the file."""
+        found = list(dict.fromkeys(mistakes))
+        lines = key_lines(self.text)
+        located = [self._locate(mistake, lines) for mistake in found[:MOST_MISTAKES]]
+        located.sort(key=lambda mistake: mistake.line or 0)
+        if len(found) > MOST_MISTAKES:
+            located.append(Mistake("has more mistakes than are shown here", file=self.file))
+        return ScenarioError(located)
+
+    def _locate(self, mistake: Mistake, lines: dict[KeyPath, int]) -> Mistake:
+        path = mistake.path
+        overridden = self._is_overridden(path)
+        # A key that is missing or left at its default is shown at its table.
+        around = (lines.get(path[:depth]) for depth in range(len(path), 0, -1))
+        return replace(
+            mistake,
+            problem=escaped(mistake.problem) + (" (set by an override)" if overridden else ""),
+            fix=escaped(mistake.fix),
+            key=escaped(mistake.key or dotted(self.document, path)),
+            file=mistake.file or self.file,
+            line=None if overridden else mistake.line or next(filter(None, around), None),
+        )
+
+    def _is_overridden(self, path: KeyPath) -> bool:
+        # An override of one key is no reason to blame it for what is wrong with the whole table.
+        is_table = not path or (len(path) == 2 and isinstance(path[1], int))
+        return any(
+            path[: len(other)] == other or (not is_table and other[: len(path)] == path)
+            for other in self.overridden
         )

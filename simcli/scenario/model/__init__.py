@@ -1,12 +1,14 @@
 """The scenario format: frozen tables whose attributes are the keys of the file."""
 
 from simcli.scenario.colors import Color
+from simcli.scenario.documents import LISTS
 from simcli.scenario.model.bodies import Ball, Body, Emitter, Fill, Group, Single
 from simcli.scenario.model.obstacles import Follow, Motion, Obstacle, Repeat, Sensor
-from simcli.scenario.model.picture import Render, Sprite
+from simcli.scenario.model.picture import Render
 from simcli.scenario.model.ranges import Range, bounds
-from simcli.scenario.model.scenario import LISTS, Scenario
+from simcli.scenario.model.scenario import Scenario
 from simcli.scenario.model.settings import FORMATS, SIDES, Format, Log, Output, WorldSettings
+from simcli.scenario.model.sprites import Sprite
 from simcli.scenario.model.values import Table
 from simcli.scenario.model.waves import Ping, Receiver, Scanner, Waves
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from simcli.errors import Mistake
 from simcli.scenario import limits
-from simcli.scenario.model.picture import BodyLook, GroupLook
+from simcli.scenario.model.looks import BodyLook, GroupLook
 from simcli.scenario.model.ranges import (
     Drawn,
     DrawnFraction,

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from simcli.errors import Mistake
 from simcli.scenario import limits
-from simcli.scenario.model.picture import ObstacleLook, SensorLook
+from simcli.scenario.model.looks import ObstacleLook, SensorLook
 from simcli.scenario.model.shapes import ShapeKeys, shape_mistakes
 from simcli.scenario.model.values import (
     ANY_CASE,

@@ -8,28 +8,16 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
 from simcli.scenario import limits
+from simcli.scenario.documents import LISTS
 from simcli.scenario.model.bodies import Ball, Body, Emitter, Fill
 from simcli.scenario.model.obstacles import Obstacle, Sensor
-from simcli.scenario.model.picture import Render, Sprite
+from simcli.scenario.model.picture import Render
 from simcli.scenario.model.ranges import Range, bounds
 from simcli.scenario.model.settings import Log, Output, WorldSettings
-from simcli.scenario.model.values import WHOLE, Positive, Table
+from simcli.scenario.model.sprites import Sprite
+from simcli.scenario.model.values import WHOLE, Table, number
 from simcli.scenario.model.waves import Ping, Receiver, Scanner, Waves
 from simcli.scenario.source import Source
-
-LISTS = (
-    "ball",
-    "body",
-    "fill",
-    "emitter",
-    "obstacle",
-    "sensor",
-    "ping",
-    "receiver",
-    "scanner",
-    "sprite",
-)
-"""The lists of named tables."""
 
 
 class Scenario(Table):
@@ -39,7 +27,7 @@ class Scenario(Table):
     """The version of the scenario format."""
     name: Annotated[str, Field(strict=True, max_length=1000)] = ""
     """A title for the log and the report; the file's stem if left out."""
-    duration: Positive = 10.0
+    duration: Annotated[float, number(ge=limits.SMALLEST, le=limits.DURATION)] = 10.0
     """Simulated seconds."""
     seed: Annotated[int, Field(strict=True, ge=0, le=2**63 - 1), WHOLE] = 0
     """Decides every random draw."""
@@ -93,19 +81,24 @@ class Scenario(Table):
             return self.world.solver
         return "contact" if any(self.contact_features()) else "exact"
 
+    def tables(self, kinds: Iterable[str] = LISTS) -> Iterator[tuple[str, int, Any]]:
+        """The named tables of these kinds, each with its kind and its index."""
+        for kind in kinds:
+            for index, table in enumerate(getattr(self, kind)):
+                yield kind, index, table
+
     def contact_features(self) -> Iterator[KeyPath]:
         """The keys that ask for what only the contact solver can do."""
         for key in ("friction", "wall_friction"):
             if getattr(self.world, key):
                 yield ("world", key)
-        for kind in ("ball", "body", "fill", "emitter", "obstacle"):
-            for index, table in enumerate(getattr(self, kind)):
-                if kind != "obstacle" and getattr(table, "shape", None):
-                    yield (kind, index, "shape")
-                for key in ("friction", "spin"):
-                    value: float | Range | None = getattr(table, key)
-                    if value is not None and any(bounds(value)):
-                        yield (kind, index, key)
+        for kind, index, table in self.tables(("ball", "body", "fill", "emitter", "obstacle")):
+            if kind != "obstacle" and table.given("shape"):
+                yield (kind, index, "shape")
+            for key in ("friction", "spin"):
+                value: float | Range | None = getattr(table, key)
+                if value and any(bounds(value)):
+                    yield (kind, index, key)
 
     def assets(self) -> dict[KeyPath, Path]:
         """The image and font files that it names, by the key that names each."""

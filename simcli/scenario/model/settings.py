@@ -88,6 +88,8 @@ class WorldSettings(Table):
     """With "auto" it is "exact", unless there are bodies with a shape, friction or spin."""
     tick_rate: Positive = 240.0
     """The contact solver's ticks in each second."""
+    sleep: Flag = True
+    """Whether the contact solver sets aside bodies that lie still, until they are disturbed."""
     max_events: PositiveCount = 10**9
     """A run that passes this many events fails."""
 

@@ -3,17 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from simcli.errors import Mistake
-from simcli.scenario.model.values import Table
+from simcli.scenario.model.values import EXAMPLES, Table
 
 ShapeKeys = Mapping[str, tuple[tuple[str, ...], tuple[str, ...]]]
 """For each shape, the keys that it needs and the keys that it may also have."""
-
-_EXAMPLES = {
-    "position": "[400, 300]",
-    "radius": "50",
-    "size": "[80, 40]",
-    "points": "[[0, 0], [80, 0], [40, 60]]",
-}
 
 
 def shape_mistakes(table: Table, shape: str, keys: ShapeKeys) -> Iterator[Mistake]:
@@ -21,7 +14,7 @@ def shape_mistakes(table: Table, shape: str, keys: ShapeKeys) -> Iterator[Mistak
     needed, optional = keys[shape]
     for key in needed:
         if not table.given(key):
-            example = f", such as {key} = {_EXAMPLES[key]}" if key in _EXAMPLES else ""
+            example = f", such as {key} = {EXAMPLES[key]}" if key in EXAMPLES else ""
             yield Mistake(f"is missing: a {shape} needs it", f"Add it{example}.", (key,))
     own = needed + optional
     for key in dict.fromkeys(key for pair in keys.values() for key in pair[0] + pair[1]):

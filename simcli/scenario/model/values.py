@@ -24,7 +24,28 @@ from pydantic import (
 
 from simcli.errors import Mistake
 from simcli.scenario import limits
-from simcli.scenario.colors import Color, parse_color
+from simcli.scenario.colors import Color, color_names, parse_color
+from simcli.scenario.text import nearest, shown, to_system
+
+EXAMPLES = {
+    "position": "[400, 300]",
+    "velocity": "[100, 0]",
+    "gravity": "[0, 980]",
+    "radius": "50",
+    "size": "[80, 40]",
+    "points": "[[0, 0], [80, 0], [40, 60]]",
+    "region": "[0, 0, 400, 300]",
+    "shape": '"rect"',
+    "count": "100",
+    "gap": "[-20, 20]",
+    "repeat": "{ count = [8, 5], step = [40, 40] }",
+    "step": "[40, 40]",
+    "motion": "{ offsets = [[0, 0, 0], [2, 100, 0]] }",
+    "offsets": "[[0, 0, 0], [2, 100, 0]]",
+    "follow": '{ target = "ball" }',
+    "limits": "[50, 550]",
+}
+"""Values to show in the fix for a key that is missing or has the wrong form."""
 
 
 class Table(BaseModel):
@@ -34,6 +55,10 @@ class Table(BaseModel):
 
     def mistakes(self) -> Iterator[Mistake]:
         """What is wrong among this table's own keys, with paths that start at this table."""
+        yield from ()
+
+    def mistakes_in(self, scenario: Any) -> Iterator[Mistake]:
+        """Like `mistakes`, for rules that need the whole scenario."""
         yield from ()
 
     def given(self, key: str) -> bool:
@@ -65,7 +90,11 @@ def _listed(value: Any) -> Any:
 def _color(value: Any) -> Color:
     color = parse_color(value) if isinstance(value, str) else None
     if color is None:
-        raise Refusal("is not a colour")
+        guess = nearest(value, color_names(), 0.75) if isinstance(value, str) else None
+        fix = 'Write a CSS name ("tomato"), "#rgb", "#rrggbb", "#rrggbbaa" or "rgb(255, 99, 71)".'
+        raise Refusal(
+            f"{shown(value)} is not a colour", f'Did you mean "{guess}"?' if guess else fix
+        )
     return color
 
 
@@ -73,14 +102,16 @@ def _asset(value: Any, info: ValidationInfo) -> Path:
     if not isinstance(value, str) or not value or "\0" in value:
         raise Refusal("must be the path of a file, in quotes")
     folder: Path = info.context or Path()
-    return folder / value.replace("\\", "/")
+    return folder / to_system(value.replace("\\", "/"))
 
 
 def _name(name: str) -> str:
     if not name.strip():
         raise Refusal("is empty", "Give a name, or leave the key out.")
     if "." in name:
-        raise Refusal("has a dot", 'Dots number the members of a group; use "-" or "_".')
+        raise Refusal(
+            f"{shown(name)} has a dot", 'Dots number the members of a group; use "-" or "_".'
+        )
     if name in ("wall", "wave"):
         raise Refusal(f'cannot be "{name}"', f"The log uses it for the {name}s; choose another.")
     return name
@@ -127,8 +158,8 @@ Asset = Annotated[
 ]
 """The type of a key that names a file, which `Scenario.assets` then finds wherever it stands."""
 
-BRANCH = "\0"
-"""Starts the tag of a union's branch, which pydantic puts in an error's path and we take out."""
+BRANCH = {form: f"<{form} branch>" for form in ("table", "array", "other")}
+"""The tags of a union's branches, which pydantic puts in an error's path and we take out."""
 
 
 def either(*, table: Any = None, array: Any = None, other: Any) -> Any:
@@ -137,14 +168,14 @@ def either(*, table: Any = None, array: Any = None, other: Any) -> Any:
 
     def branch(value: Any) -> str:
         if table is not None and isinstance(value, dict | Table):
-            return BRANCH + "table"
+            return BRANCH["table"]
         if array is not None and isinstance(value, list | tuple):
-            return BRANCH + "array"
-        return BRANCH + "other"
+            return BRANCH["array"]
+        return BRANCH["other"]
 
     union: Any = None
     for form, kind in branches.items():
         if kind is not None:
-            tagged: Any = Annotated[kind, Tag(BRANCH + form)]
+            tagged: Any = Annotated[kind, Tag(BRANCH[form])]
             union = tagged if union is None else union | tagged
     return Annotated[union, Discriminator(branch)]

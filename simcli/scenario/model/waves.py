@@ -7,7 +7,7 @@ from pydantic import Field
 
 from simcli.errors import Mistake
 from simcli.scenario import limits
-from simcli.scenario.model.picture import ReceiverLook, ScannerLook, WaveLook
+from simcli.scenario.model.looks import ReceiverLook, ScannerLook, WaveLook
 from simcli.scenario.model.values import (
     ANY_CASE,
     WHOLE,

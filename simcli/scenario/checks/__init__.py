@@ -1,0 +1,1 @@
+"""Rules about a whole scenario, each yielding the mistakes that it finds."""

@@ -1,0 +1,84 @@
+"""Names are unique, and each name that a key refers to exists."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from simcli.errors import KeyPath, Mistake
+from simcli.scenario.model import Group, Scenario
+from simcli.scenario.source import MOST_MISTAKES
+from simcli.scenario.text import listed, nearest, shown
+
+_BODIES = ("ball", "body", "fill", "emitter")
+_PLACED = (*_BODIES, "obstacle", "sensor", "receiver", "scanner")
+_NUMBER = re.compile("0|[1-9][0-9]{0,17}")
+
+_Declared = dict[str, tuple[str, Any]]
+"""For each name, its kind and its table."""
+
+
+def duplicate_names(scenario: Scenario) -> Iterator[Mistake]:
+    first: dict[str, tuple[str, int]] = {}
+    for kind, index, table in scenario.tables():
+        other_kind, other_index = first.setdefault(table.name, (kind, index))
+        if (other_kind, other_index) != (kind, index):
+            problem = (
+                f"{shown(table.name)} is already the name of "
+                f"[[{other_kind}]] number {other_index + 1}"
+            )
+            yield Mistake(problem, "Names are unique; rename one.", (kind, index, "name"))
+
+
+def broken_references(scenario: Scenario) -> Iterator[Mistake]:
+    declared = {table.name: (kind, table) for kind, _, table in scenario.tables()}
+    for index, obstacle in enumerate(scenario.obstacle):
+        if obstacle.follow is not None:
+            path = ("obstacle", index, "follow", "target")
+            yield from _one_object(obstacle.follow.target, _BODIES, declared, path)
+    for index, ping in enumerate(scenario.ping):
+        if ping.source is not None:
+            yield from _one_object(ping.source, _PLACED, declared, ("ping", index, "source"))
+    built_in = [f"wall.{side}" for side in scenario.world.sides] + ["wall", "wave"]
+    for index, name in enumerate((scenario.log.involving or ())[: 100 * MOST_MISTAKES]):
+        is_wave = name.startswith("wave.") and _NUMBER.fullmatch(name[5:])
+        if name not in built_in and not is_wave:
+            yield from _unknown(name, declared, ("log", "involving", index), built_in)
+
+
+def _members(table: Any) -> int | None:
+    """How many objects a group or a repeat has; None for a single object."""
+    if isinstance(table, Group):
+        return table.count
+    repeat = getattr(table, "repeat", None)
+    return None if repeat is None else int(repeat.copies)
+
+
+def _unknown(name: str, declared: _Declared, path: KeyPath, others: list[str]) -> Iterator[Mistake]:
+    if name in declared:
+        return
+    group, _, number = name.partition(".")
+    count = _members(declared[group][1]) if group in declared else None
+    if count is not None and _NUMBER.fullmatch(number) and int(number) < count:
+        return
+    if count:
+        fix = f"Its members are {shown(f'{group}.0')} to {shown(f'{group}.{count - 1}')}."
+    elif guess := nearest(name, [*others, *declared]):
+        fix = f"Did you mean {shown(guess)}?"
+    else:
+        fix = f"The names are {listed(map(shown, declared), 'and', 10)}." if declared else ""
+    yield Mistake(f"nothing is named {shown(name)}", fix, path)
+
+
+def _one_object(
+    name: str, kinds: tuple[str, ...], declared: _Declared, path: KeyPath
+) -> Iterator[Mistake]:
+    if unknown := list(_unknown(name, declared, path, [])):
+        yield from unknown
+        return
+    kind, table = declared[name.partition(".")[0]]
+    if kind not in kinds:
+        wanted = listed(f"[[{kind}]]" for kind in kinds)
+        yield Mistake(f"{shown(name)} is a [[{kind}]]", f"Name an object from {wanted}.", path)
+    elif name in declared and _members(table) is not None:
+        fix = f"Name one of its members, such as {shown(name + '.0')}."
+        yield Mistake(f"{shown(name)} is a group", fix, path)

@@ -1,0 +1,131 @@
+"""Changing a scenario's keys by their dotted paths."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from simcli.errors import KeyPath, Mistake, ScenarioError
+from simcli.scenario import limits
+from simcli.scenario.arguments import parse_settings, parse_values, parse_vary
+from simcli.scenario.documents import LISTS, Document, name_of, plain, value_at, with_value
+from simcli.scenario.keys import table_at
+from simcli.scenario.model import Range
+from simcli.scenario.source import Source
+from simcli.scenario.text import from_system, listed, nearest, shortened, shown
+
+__all__ = ["overridden", "parse_settings", "parse_values", "parse_vary"]
+
+_ALTERNATIVES = (
+    (("scale",), ("width",)),
+    (("position",), ("source",)),
+    (("velocity",), ("speed", "direction")),
+)
+"""Two ways to say one thing. Overriding all the keys of one takes the other out of the file."""
+
+_INDEX = re.compile("[0-9]{1,9}")
+
+
+def overridden(source: Source, overrides: Mapping[str, Any]) -> tuple[Source, list[Mistake]]:
+    """The source with each dotted key set in turn (None unsets it), and the keys that cannot be."""
+    document, paths, mistakes = source.document, [], []
+    for written, value in overrides.items():
+        key = from_system(str(written))
+        try:
+            document, path = _reach(document, key.split("."))
+            document = with_value(document, path, plain(value, path))
+            paths.append(path)
+        except ScenarioError as error:
+            (mistake,) = error.mistakes
+            problem = f"cannot be overridden: {mistake.problem}"
+            mistakes.append(Mistake(problem, mistake.fix, key=shortened(key, limits.TEXT_LENGTH)))
+    document = _without_alternatives(document, paths)
+    return replace(source, document=document, overridden=(*source.overridden, *paths)), mistakes
+
+
+def _reach(document: Document, parts: list[str]) -> tuple[Document, KeyPath]:
+    """The path of a key, and the document with all that the key lies within written out."""
+    if not all(parts) or len(parts) > limits.NESTING:
+        fix = "Write a dotted path, such as world.restitution or ball.cue.velocity.0."
+        raise ScenarioError(Mistake("it is not a key", fix))
+    path: KeyPath = ()
+    for part in parts:
+        holder = _holder(document, path, part)
+        document = with_value(document, path, holder)
+        path = (*path, _index(holder, path, part) if isinstance(holder, list) else part)
+    return document, path
+
+
+def _holder(document: Document, path: KeyPath, part: str) -> Any:
+    """The table or the list at `path`, made from its default if the file leaves it out."""
+    value = value_at(document, path)
+    if value is None:
+        value = _default(document, path)
+    if isinstance(value, dict | list):
+        return value
+    table = table_at(path)
+    if _INDEX.fullmatch(part) and _is_known(path):
+        fix = f"Set {path[-1]} as a whole."
+        raise ScenarioError(Mistake(f"{path[-1]} is not a list here, so has no item {part}", fix))
+    if table is not None and issubclass(table, Range) and value is not None:
+        return {"min": value, "max": value}
+    if table is not None or not _is_known(path):
+        return {}  # An unknown key is left for the model, which knows the nearest.
+    fix = f"End the key at {path[-1]}."
+    raise ScenarioError(Mistake(f"{path[-1]} is one value, with no keys in it", fix))
+
+
+def _is_known(path: KeyPath) -> bool:
+    table = table_at(path[:-1])
+    return isinstance(path[-1], int) or (table is not None and path[-1] in table.model_fields)
+
+
+def _default(document: Document, path: KeyPath) -> Any:
+    if path[0] == "fill" and path[2:] == ("region",):
+        size = value_at(document, ("world", "size")) or _default(document, ("world", "size"))
+        return [0, 0, *size] if isinstance(size, list) else None
+    table = table_at(path[:-1])
+    field = table.model_fields.get(str(path[-1])) if table else None
+    if field is None or field.is_required() or field.default_factory is not None:
+        return None
+    return plain(field.default) if type(field.default) in (tuple, float, int) else None
+
+
+def _index(items: list[Any], path: KeyPath, part: str) -> int:
+    if len(path) == 1 and path[0] in LISTS:
+        return _index_by_name(items, str(path[0]), part)
+    if _INDEX.fullmatch(part) and int(part) < len(items):
+        return int(part)
+    fix = f"Its items are numbered 0 to {len(items) - 1}." if items else "Set it as a whole."
+    raise ScenarioError(Mistake(f"{path[-1]} has no item {shown(part)}", fix))
+
+
+def _index_by_name(tables: list[Any], kind: str, name: str) -> int:
+    names = [name_of(kind, index, table) for index, table in enumerate(tables)]
+    if name in names:
+        return names.index(name)
+    if not names:
+        fix = f"The scenario has no [[{kind}]]."
+    elif guess := nearest(name, names):
+        fix = f"Did you mean {shown(guess)}?"
+    else:
+        fix = f"Write {kind}.NAME.KEY, where NAME is {listed(map(shown, names), most=10)}."
+    raise ScenarioError(Mistake(f"no {kind} is named {shown(name)}", fix))
+
+
+def _without_alternatives(document: Document, paths: list[KeyPath]) -> Document:
+    for holder in dict.fromkeys(path[:-1] for path in paths):
+        table = table_at(holder)
+        if table is None or not isinstance(value_at(document, holder), dict):
+            continue
+        keys = {
+            path[-1]
+            for path in paths
+            if path[:-1] == holder and value_at(document, path) is not None
+        }
+        for pair in _ALTERNATIVES:
+            for chosen, other in (pair, pair[::-1]):
+                if keys.issuperset(chosen) and keys.isdisjoint(other):
+                    for key in table.model_fields.keys() & other:
+                        document = with_value(document, (*holder, key), None)
+    return document
