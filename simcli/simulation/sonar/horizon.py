@@ -1,0 +1,288 @@
+"""Shadows. A wave's horizon says, for every direction, which surface stops the ring there.
+
+It is a table of SECTOR rows that go once round, with no rows while nothing has been hit. Within a
+sector the surface only nears or only recedes. Directions are measured in quarter turns along a
+diamond instead of a circle, which keeps their order and needs no trigonometry.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.numerics.jit import Row, Table, kernel
+from simcli.simulation.sonar.geometry import (
+    Face,
+    Outline,
+    Spot,
+    Surface,
+    cast,
+    depth,
+    farthest,
+    length,
+    meetings,
+    nearest,
+    nowhere,
+    ring,
+    surface_of,
+)
+from simcli.simulation.sonar.layout import Scratch
+
+FULL_TURN = 4.0
+SLIVER = 1e-11
+"""Nothing passes through a gap as narrow as this, which is what rounding leaves of a seam."""
+MOST_CUTS = 10
+"""The directions that can divide one piece into parts that only near or only recede."""
+
+
+@kernel
+def turn_of(x: float, y: float) -> float:
+    size = abs(x) + abs(y)
+    if size == 0.0:
+        return 0.0
+    return 1.0 - x / size if y >= 0.0 else 3.0 + x / size
+
+
+@kernel
+def heading(turn: float) -> tuple[float, float]:
+    """The unit vector that `turn_of` maps to this turn."""
+    x = 1.0 - turn if turn <= 2.0 else turn - 3.0
+    y = 1.0 - abs(x) if turn <= 2.0 else abs(x) - 1.0
+    size = length(x, y)
+    return x / size, y / size
+
+
+@kernel
+def _surface(sector: Row) -> Surface:
+    return Surface(np.int64(sector.face), sector.x, sector.y, sector.measure)  # type: ignore[arg-type]
+
+
+@kernel
+def _depth_at(sector: Row, turn: float) -> float:
+    ux, uy = heading(turn)
+    far: float = sector.far
+    return min(depth(_surface(sector), ux, uy), far)
+
+
+@kernel
+def _find(horizon: Table, turn: float) -> int:
+    """The row of the sector that holds a direction, which may be up to a turn out of range."""
+    if turn < 0.0:
+        turn += FULL_TURN
+    elif turn >= FULL_TURN:
+        turn -= FULL_TURN
+    low, high = 0, len(horizon)
+    while high - low > 1:
+        middle = (low + high) // 2
+        if horizon[middle].start <= turn:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def reaches(horizon: Table, spot: Spot, slack: float) -> bool:
+    """Whether the ring gets as far as a point. The very edge of a shadow is in the shadow."""
+    if len(horizon) == 0:
+        return True
+    turn = turn_of(spot.x, spot.y)
+    before = _depth_at(horizon[_find(horizon, turn - SLIVER)], turn)
+    after = _depth_at(horizon[_find(horizon, turn + SLIVER)], turn)
+    return spot.distance <= min(before, after) + slack
+
+
+@kernel
+def _tangents(x: float, y: float, radius: float) -> tuple[float, float]:
+    """The first and the last direction in which a circle lies, seen from outside it."""
+    along = math.sqrt(max(0.0, x * x + y * y - radius * radius))
+    first = turn_of(x * along + y * radius, y * along - x * radius)
+    return first, turn_of(x * along - y * radius, y * along + x * radius)
+
+
+@kernel
+def hides(horizon: Table, x: float, y: float, radius: float) -> bool:
+    """A quick test that is true only if the whole of a disc is in shadow."""
+    near = length(x, y) - radius
+    if len(horizon) == 0 or near <= 0.0:
+        return False
+    first, last = _tangents(x, y, radius)
+    row, last_row = _find(horizon, first), _find(horizon, last)
+    while horizon[row].far < near:
+        if row == last_row:
+            return True
+        row = (row + 1) % len(horizon)
+    return False
+
+
+@kernel
+def open_part(sector: Row, radius: float) -> tuple[float, float]:
+    """The directions of a sector in which a ring of this radius still goes on."""
+    if sector.far < radius:
+        return sector.start, sector.start
+    at_start, at_end = _depth_at(sector, sector.start), _depth_at(sector, sector.end)
+    if min(at_start, at_end) >= radius:
+        return sector.start, sector.end
+    # Of the two meetings, one is in the sector, or by rounding just outside it.
+    middle = (sector.start + sector.end) / 2.0
+    cut, least = (sector.end if at_start < at_end else sector.start), math.inf
+    for spot in meetings(_surface(sector), ring(radius)):
+        turn = turn_of(spot.x, spot.y)
+        if spot.distance < math.inf and abs(turn - middle) < least:
+            cut, least = min(max(turn, sector.start), sector.end), abs(turn - middle)
+    return (cut, sector.end) if at_start < at_end else (sector.start, cut)
+
+
+@kernel
+def _cut(piece: Outline, inner: float, cuts: NDArray[np.float64]) -> None:
+    """Sort the directions between which a piece is smooth, on one side of `inner` and monotone."""
+    near, far = nearest(piece, 0.0, 0.0), farthest(piece)
+    first, second = meetings(surface_of(piece), ring(inner))
+    cuts[0], cuts[1] = 0.0, FULL_TURN
+    cuts[2], cuts[3] = turn_of(near.x, near.y), turn_of(far.x, far.y)
+    cuts[4], cuts[5] = turn_of(first.x, first.y), turn_of(second.x, second.y)
+    cuts[6] = cuts[7] = cuts[8] = cuts[9] = 0.0
+    if piece.sweep < 360.0:
+        cuts[6], cuts[7] = turn_of(piece.x0, piece.y0), turn_of(piece.x1, piece.y1)
+    if piece.sweep != 0.0:
+        cuts[8], cuts[9] = _tangents(piece.x, piece.y, piece.radius)
+    for done in range(1, MOST_CUTS):
+        for k in range(done, 0, -1):
+            if cuts[k - 1] <= cuts[k]:
+                break
+            cuts[k - 1], cuts[k] = cuts[k], cuts[k - 1]
+
+
+@kernel
+def _visible_parts(
+    horizon: Table, piece: Outline, inner: float, slack: float, scratch: Scratch
+) -> int:
+    """Fill `scratch.parts` with what shows of a piece beyond `inner`, and count them."""
+    _cut(piece, inner, scratch.cuts)
+    whole, far, count = surface_of(piece), farthest(piece).distance, 0
+    for k in range(MOST_CUTS - 1):
+        start, end = scratch.cuts[k], scratch.cuts[k + 1]
+        if end - start <= SLIVER:
+            continue
+        ux, uy = heading((start + end) / 2.0)
+        face = cast(piece, ux, uy, inner)[1]
+        if face != Face.OPEN:
+            surface = Surface(face, whole.x, whole.y, whole.measure)
+            count = _add_visible(horizon, surface, start, end, slack, scratch.parts, count)
+    for k in range(count):
+        scratch.parts[k].far = far
+        _tighten(scratch.parts[k])
+    return count
+
+
+@kernel
+def _add_visible(
+    horizon: Table,
+    surface: Surface,
+    start: float,
+    end: float,
+    slack: float,
+    parts: Table,
+    count: int,
+) -> int:
+    """Append the directions from `start` to `end` in which a surface is before the horizon."""
+    first = count
+    for row in range(_find(horizon, start), len(horizon)):
+        sector = horizon[row]
+        if sector.start >= end:
+            break
+        low, last = max(start, sector.start), min(end, sector.end)
+        one, other = meetings(surface, _surface(sector))
+        swap0, swap1 = turn_of(one.x, one.y), turn_of(other.x, other.y)
+        for swap in (min(swap0, swap1), max(swap0, swap1), last):
+            high = min(swap, last)
+            if high <= low:
+                continue
+            middle = (low + high) / 2.0
+            ux, uy = heading(middle)
+            if depth(surface, ux, uy) <= _depth_at(sector, middle) + slack:
+                if count > first and parts[count - 1].end == low:
+                    parts[count - 1].end = high
+                elif high - low > SLIVER:
+                    _fill(parts[count], low, high, surface)
+                    count += 1
+            low = high
+    return count
+
+
+@kernel
+def _fill(sector: Row, start: float, end: float, surface: Surface) -> None:
+    sector.start, sector.end, sector.far = start, end, math.inf
+    sector.face, sector.x, sector.y, sector.measure = (
+        surface.face,
+        surface.x,
+        surface.y,
+        surface.measure,
+    )
+
+
+@kernel
+def _tighten(sector: Row) -> None:
+    sector.far = max(_depth_at(sector, sector.start), _depth_at(sector, sector.end))
+
+
+@kernel
+def nearest_visible(horizon: Table, piece: Outline, slack: float, scratch: Scratch) -> Spot:
+    """The first point of a piece that the ring reaches, if the piece stands still."""
+    closest = nearest(piece, 0.0, 0.0)
+    if reaches(horizon, closest, slack):
+        return closest
+    best = nowhere()
+    for k in range(_visible_parts(horizon, piece, slack, slack, scratch)):
+        part = scratch.parts[k]
+        for turn in (part.start, part.end):
+            distance = max(_depth_at(part, turn), closest.distance)
+            if distance < best.distance:
+                ux, uy = heading(turn)
+                best = Spot(distance, distance * ux, distance * uy)
+    return best
+
+
+@kernel
+def begin_draft(horizon: Table, draft: Table) -> int:
+    """Copy a horizon to where shadows can be added to it, and count its rows."""
+    _fill(draft[0], 0.0, FULL_TURN, Surface(Face.OPEN.value, 0.0, 0.0, 0.0))
+    for row in range(len(horizon)):
+        draft[row] = horizon[row]
+    return max(len(horizon), 1)
+
+
+@kernel
+def add_shadow(piece: Outline, inner: float, slack: float, scratch: Scratch, rows: int) -> int:
+    """Cut a piece's shadow into the draft's `rows`. Returns their new number; 0 if out of room."""
+    draft = scratch.draft
+    for k in range(_visible_parts(draft[:rows], piece, inner, slack, scratch)):
+        if rows + 2 > len(draft):
+            return 0
+        rows = _splice(draft, rows, scratch.parts[k])
+    return rows
+
+
+@kernel
+def _splice(horizon: Table, rows: int, part: Row) -> int:
+    first = last = _find(horizon[:rows], part.start)
+    while horizon[last].end < part.end:
+        last += 1
+    keeps_left, keeps_right = horizon[first].start < part.start, horizon[last].end > part.end
+    place = first + 1 if keeps_left else first
+    tail = last if keeps_right else last + 1
+    shift = place + 1 - tail
+    if shift > 0:
+        for row in range(rows - 1, tail - 1, -1):
+            horizon[row + shift] = horizon[row]
+    elif shift < 0:
+        for row in range(tail, rows):
+            horizon[row + shift] = horizon[row]
+    horizon[place] = part
+    if keeps_left:
+        horizon[first].end = part.start
+        _tighten(horizon[first])
+    if keeps_right:
+        horizon[place + 1].start = part.end
+        _tighten(horizon[place + 1])
+    return rows + shift

@@ -1,0 +1,88 @@
+"""Pings and scanners as tables, and the marks of the scanners' rays."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from simcli.numerics.jit import Table, table
+from simcli.records.layout import LINE, NOBODY, Role
+from simcli.simulation.sonar.layout import PING, RAY, SCANNER, Sources
+from simcli.simulation.sonar.targets import Targets
+from simcli.world.world import World
+
+TRAIL = 30.0
+"""Degrees over which the beams of a spinning scanner fade behind it."""
+MOST_RAYS = 200_000
+"""Only this many of the latest rays are drawn."""
+
+
+def beat(start: float, step: float) -> tuple[float, float, float]:
+    """Whole numbers (a, b, c) such that (a + n × b) / c is the n-th time, if small ones exist.
+
+    The third step of 0.1 is then 0.3, as a user means it, and not 0.30000000000000004.
+    """
+    first, each = (Fraction(x).limit_denominator(1_000_000) for x in (start, step))
+    scale = math.lcm(first.denominator, each.denominator)
+    if (float(first), float(each)) != (start, step) or scale * (start + step) > 1e12:
+        return start, step, 1.0
+    return float(first * scale), float(each * scale), float(scale)
+
+
+def build_sources(world: World, targets: Targets, afterglow: float) -> Sources:
+    scenario, objects = world.scenario, world.objects
+    pings, scanners = table(PING, len(scenario.ping)), table(SCANNER, len(scenario.scanner))
+    pings.id = [group.first for group in objects.groups if group.type == "ping"]
+    scanners.id = [group.first for group in objects.groups if group.type == "scanner"]
+    for row, ping in zip(pings, scenario.ping, strict=True):
+        row.start, row.step, row.scale = beat(ping.time, ping.interval or 0.0)
+        row.count, row.source = ping.count, NOBODY
+        if ping.position is not None:
+            row.x, row.y = ping.position
+        else:
+            row.source, row.x, row.y = _source(world, targets, ping.source or "")
+
+    kept = 1.0
+    for row, scanner in zip(scanners, scenario.scanner, strict=True):
+        row.x, row.y = scanner.position
+        row.direction, row.spread, row.spin = scanner.direction, scanner.spread, scanner.spin
+        row.beams, row.range = scanner.beams, scanner.range or math.inf
+        _, row.step, row.scale = beat(0.0, scanner.interval)
+        kept += scanner.beams * (afterglow / scanner.interval + 2)
+    return Sources(pings, scanners, table(RAY, int(min(kept, MOST_RAYS))))
+
+
+def _source(world: World, targets: Targets, name: str) -> tuple[int, float, float]:
+    """The target that a ping's source is, if any, and its place if it stays in one."""
+    id = world.objects.find(name)
+    assert id is not None, "the scenario has checked its names"
+    row = int(targets.rows(np.array(id)))
+    if row != NOBODY:
+        bound = targets.stage.bounds[row]
+        return row, bound.x, bound.y
+    for sensor in world.sensors[world.sensors["id"] == id]:
+        return NOBODY, sensor["x"], sensor["y"]
+    x, y = world.declarations[world.objects.groups.index(world.objects.group_of(id))].position
+    return NOBODY, x, y
+
+
+def ray_marks(sources: Sources, cast: int, time: float, afterglow: float) -> Table:
+    """A beam for each recent ray, oldest first, and then a blip where each hit."""
+    if not cast:
+        return table(LINE, 0)
+    rays = sources.rays[np.arange(max(0, cast - len(sources.rays)), cast) % len(sources.rays)]
+    scanners = sources.scanners[rays.scanner]
+    age = np.maximum(time - rays.t, 0.0)
+    latest = np.zeros(len(sources.scanners))
+    np.maximum.at(latest, rays.scanner, rays.t)
+    behind = latest[rays.scanner] - rays.t
+    turned = np.maximum(np.abs(scanners.spin) * behind / TRAIL, behind / afterglow)
+    left = np.maximum(1.0 - turned, 0.0) * ((scanners.spin != 0) | (behind == 0))
+
+    beams, blips = table(LINE, len(rays)), table(LINE, len(rays))
+    beams.x0, beams.y0, beams.x1, beams.y1 = scanners.x, scanners.y, rays.x, rays.y
+    beams.role, beams.owner, beams.strength = Role.BEAM, scanners.id, left * left
+    blips.x0, blips.y0, blips.x1, blips.y1 = rays.x, rays.y, rays.x, rays.y
+    blips.role, blips.owner = Role.BLIP, scanners.id
+    blips.strength = (1.0 - age / afterglow) * rays.hit
+    return np.concatenate((beams[beams.strength > 0], blips[blips.strength > 0]))

@@ -1,0 +1,158 @@
+"""The world as the sonar sees it: obstacles, then receivers, then bodies if it needs them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simcli.numerics.jit import Table, table
+from simcli.records.layout import NOBODY
+from simcli.simulation.sonar.layout import BOUND, LEG, TARGET, Stage
+from simcli.simulation.sonar.outlines import Outlines
+from simcli.world.layout import PIECE, Curve, Shape
+from simcli.world.nearby import expand
+from simcli.world.world import World
+
+
+class Targets:
+    """Owns the Stage, and keeps its legs and bounds up to the stretch of time being run."""
+
+    def __init__(self, world: World, with_bodies: bool, start: float) -> None:
+        self._world, self._with_bodies, self._bodies = world, with_bodies, 0
+        obstacles, receivers = _obstacles(world), _receivers(world)
+        targets, bounds, pieces = map(_joined, zip(obstacles, receivers, strict=True))
+        targets.first_piece = np.cumsum(targets.piece_count) - targets.piece_count
+        self.scenery = len(targets)
+        self.outlines = Outlines(world, targets, pieces)
+
+        # A target that never moves has its pieces in world coordinates, so its leg is at (0, 0).
+        legs = table(LEG, len(targets))
+        legs.t, legs.end, legs.present, legs.target = start, np.inf, 1, np.arange(len(targets))
+        legs.x, legs.y = bounds.x * targets.moves, bounds.y * targets.moves
+        self._resting, self._current = legs[targets.moves == 0], legs[targets.moves != 0]
+        self._resting.t = 0.0
+        targets.first_leg[self._resting.target] = np.arange(len(self._resting))
+        targets.leg_count[self._resting.target] = 1
+        self.stage = Stage(targets, bounds, pieces, _joined((self._resting,)), self.outlines.cells)
+        self._index()
+        self._add_bodies()
+
+    def rows(self, ids: NDArray[np.integer]) -> NDArray[np.intp]:
+        """The row of each object; NOBODY for one that is no target."""
+        return self._rows[ids]
+
+    def follow(self, motion: Table, start: float, stop: float) -> None:
+        """Take the pieces of motion that begin between two times."""
+        self._add_bodies()
+        if not len(self._current) and not len(motion):
+            self._set_legs(self._current, start, stop)
+            return
+        new = table(LEG, len(motion))
+        for name in ("t", "x", "y", "vx", "vy", "ax", "ay", "angle", "spin", "present"):
+            new[name] = motion[name]
+        new.target = self.rows(motion["id"])
+        new = new[(new.target != NOBODY) & (self.stage.targets.moves[new.target] != 0)]
+        turns = self.stage.targets.is_disc[new.target] == 0
+        glows = self.stage.targets.cell_count[new.target] > 0
+        new.angle, new.spin = new.angle * (turns | glows), new.spin * (turns | glows)
+
+        legs = _joined((self._current, new))
+        legs = legs[np.argsort(legs.target, kind="stable")]
+        last = np.diff(legs.target, append=NOBODY) != 0
+        legs.end = np.where(last, np.inf, np.roll(legs.t, -1))
+        self._current = legs[last & (legs.present != 0)]
+        self._set_legs(legs[(legs.present != 0) & (legs.end > legs.t)], start, stop)
+
+    def _set_legs(self, legs: Table, start: float, stop: float) -> None:
+        if not len(legs) and len(self.stage.legs) == len(self._resting):
+            return
+        targets, bounds = self.stage.targets, self.stage.bounds
+        firsts = np.flatnonzero(np.diff(legs.target, prepend=NOBODY))
+        rows = legs.target[firsts]
+        targets.leg_count[self._movers], bounds.x[self._movers] = 0, np.nan
+        targets.first_leg[rows] = len(self._resting) + firsts
+        targets.leg_count[rows] = np.diff(firsts, append=len(legs))
+        self.stage = self.stage._replace(legs=_joined((self._resting, legs)))
+        if len(legs):
+            early, late = np.maximum(legs.t, start) - legs.t, np.minimum(legs.end, stop) - legs.t
+            bounds.x[rows], half_x = _range(legs.x, legs.vx, legs.ax, early, late, firsts)
+            bounds.y[rows], half_y = _range(legs.y, legs.vy, legs.ay, early, late, firsts)
+            bounds.radius[rows] = np.sqrt(half_x * half_x + half_y * half_y) + targets.reach[rows]
+
+    def _add_bodies(self) -> None:
+        if len(self._world.bodies) == self._bodies:
+            return
+        if self._with_bodies:
+            old = self.stage
+            more = _bodies(self._world.bodies[self._bodies :], self._world.body_vertices)
+            targets, bounds, pieces = map(_joined, zip(old[:3], more, strict=True))
+            targets.first_piece = np.cumsum(targets.piece_count) - targets.piece_count
+            self.stage = old._replace(targets=targets, bounds=bounds, pieces=pieces)
+        self._bodies = len(self._world.bodies)
+        self._index()
+
+    def _index(self) -> None:
+        targets = self.stage.targets
+        self._rows = np.full(len(self._world.objects), NOBODY, np.intp)
+        self._rows[targets.id] = np.arange(len(targets))
+        self._movers = np.flatnonzero(targets.moves)
+
+
+def _joined(tables: tuple[Table, ...]) -> Table:
+    joined = table(tables[0].dtype, sum(map(len, tables)))
+    np.concatenate(tables, out=joined)
+    return joined
+
+
+def _range(
+    x: Table, v: Table, a: Table, early: Table, late: Table, firsts: NDArray[np.intp]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The middle of what each target's pivot covers along one axis, and half its width."""
+    first, last = x + (v + 0.5 * a * early) * early, x + (v + 0.5 * a * late) * late
+    bulge = np.abs(a) * (late - early) * (late - early) / 8
+    low = np.minimum.reduceat(np.minimum(first, last) - bulge, firsts)
+    high = np.maximum.reduceat(np.maximum(first, last) + bulge, firsts)
+    return (low + high) / 2, (high - low) / 2
+
+
+def _obstacles(world: World) -> tuple[Table, Table, Table]:
+    obstacles = world.obstacles
+    targets, bounds = table(TARGET, len(obstacles)), table(BOUND, len(obstacles))
+    targets.id, targets.piece_count = obstacles["id"], obstacles["piece_count"]
+    targets.reach, targets.is_disc = obstacles["radius"], obstacles["shape"] == Shape.CIRCLE
+    driven = (obstacles["waypoint_count"] > 0) | (obstacles["target"] != NOBODY)
+    targets.moves = driven | (obstacles["spin"] != 0)
+    bounds.x, bounds.y, bounds.radius = obstacles["x"], obstacles["y"], obstacles["radius"]
+
+    pieces = _joined((world.pieces,))
+    moves = targets.moves[pieces.obstacle]
+    for name in ("x", "y", "x0", "y0", "x1", "y1"):
+        pieces[name] -= obstacles[name[0]][pieces.obstacle] * moves
+    pieces.sweep[pieces.curve == Curve.DISC] = 360.0
+    pieces.sweep[pieces.curve == Curve.EDGE] = 0.0
+    return targets, bounds, pieces
+
+
+def _receivers(world: World) -> tuple[Table, Table, Table]:
+    places = np.array([r.position for r in world.scenario.receiver], float).reshape(-1, 2)
+    targets, bounds, pieces = (table(row, len(places)) for row in (TARGET, BOUND, PIECE))
+    targets.id = [group.first for group in world.objects.groups if group.type == "receiver"]
+    targets.listens = targets.piece_count = 1
+    bounds.x, bounds.y = pieces.x, pieces.y = places.T
+    pieces.sweep = 360.0
+    return targets, bounds, pieces
+
+
+def _bodies(bodies: Table, vertices: NDArray[np.float64]) -> tuple[Table, Table, Table]:
+    targets, bounds = table(TARGET, len(bodies)), table(BOUND, len(bodies))
+    corners = bodies["vertex_count"].astype(np.intp)
+    targets.id, targets.reach, targets.moves = bodies["id"], bodies["radius"], 1
+    targets.is_disc, targets.piece_count = corners == 0, np.maximum(corners, 1)
+    bounds.x = np.nan  # No test passes for a body that is absent.
+
+    body, corner = expand(np.zeros_like(corners), np.maximum(corners, 1))
+    pieces, edges = table(PIECE, len(body)), corners[body] > 0
+    pieces.radius, pieces.sweep = bodies["radius"][body] * ~edges, 360.0 * ~edges
+    body, corner = body[edges], corner[edges]
+    first = bodies["first_vertex"][body]
+    pieces.x0[edges], pieces.y0[edges] = vertices[first + corner].T
+    pieces.x1[edges], pieces.y1[edges] = vertices[first + (corner + 1) % corners[body]].T
+    return targets, bounds, pieces

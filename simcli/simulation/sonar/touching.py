@@ -1,0 +1,185 @@
+"""When and where a ring first touches one target.
+
+Against a target that stands still there is a closed form. Any other motion, with its acceleration,
+its spin and the shadows that it passes through, is searched on a fine lattice of times that starts
+with the leg. Steps that the gap proves empty are skipped, and the step that holds the touch is
+bisected to the last bit. So the answer does not depend on where a search begins or ends.
+"""
+
+import math
+
+from simcli.numerics.jit import Row, Table, kernel
+from simcli.simulation.sonar.geometry import (
+    Outline,
+    Spot,
+    farthest,
+    holds,
+    length,
+    meetings,
+    nearest,
+    nowhere,
+    ring,
+    surface_of,
+)
+from simcli.simulation.sonar.growth import floor, last_tick, radius_at, tick_time
+from simcli.simulation.sonar.horizon import SLIVER, heading, nearest_visible, open_part, reaches
+from simcli.simulation.sonar.layout import Scratch
+from simcli.simulation.sonar.poses import placed, pose_at, rim_speed, top_speed
+
+LATTICE = 1e-6
+"""Ring and target close by about this share of the world's longer side in one step."""
+
+
+@kernel
+def _crossing(horizon: Table, piece: Outline, radius: float, slack: float) -> Spot:
+    """A point that the piece shares with what is left of the ring."""
+    near, far = nearest(piece, 0.0, 0.0), farthest(piece)
+    if not near.distance <= radius <= far.distance:
+        return nowhere()
+    # Near a tangent the meetings are imprecise, and near a corner they can round off the piece.
+    for spot in (near, far):
+        if abs(spot.distance - radius) <= slack and reaches(horizon, spot, slack):
+            return spot
+    for spot in meetings(surface_of(piece), ring(radius)):
+        on_piece = spot.distance < math.inf and holds(piece, spot.x, spot.y)
+        if on_piece and reaches(horizon, spot, slack):
+            return spot
+    return near if len(horizon) == 0 else nowhere()
+
+
+@kernel
+def _gap(horizon: Table, piece: Outline, radius: float, slack: float) -> float:
+    """At most the distance between the piece and what is left of the ring."""
+    near, far = nearest(piece, 0.0, 0.0).distance, farthest(piece).distance
+    if not near <= radius <= far:
+        return max(near - radius, radius - far)
+    if _crossing(horizon, piece, radius, slack).distance < math.inf:
+        return 0.0
+    # The piece crosses in shadow. The shortest way out is along a radius, or to an arc's end.
+    gap = min(radius - near, far - radius)
+    if piece.sweep < 360.0:
+        first, last = length(piece.x0, piece.y0), length(piece.x1, piece.y1)
+        gap = min(gap, abs(first - radius), abs(last - radius))
+    for row in range(len(horizon)):
+        start, end = open_part(horizon[row], radius - slack)
+        if end - start > SLIVER:
+            for turn in (start, end):
+                ux, uy = heading(turn)
+                gap = min(gap, nearest(piece, radius * ux, radius * uy).distance)
+    return gap
+
+
+@kernel
+def _side(piece: Outline, radius: float) -> int:
+    """1 if the piece is wholly ahead of the ring, −1 if wholly behind it, and otherwise 0."""
+    if nearest(piece, 0.0, 0.0).distance > radius:
+        return 1
+    return -1 if farthest(piece).distance < radius else 0
+
+
+@kernel
+def _touch(
+    horizon: Table, piece: Outline, radius: float, side: int, slack: float, scratch: Scratch
+) -> Spot:
+    """Where the ring touches a piece that was on this `side` of it a moment ago."""
+    if side * _side(piece, radius) < 0:  # A speck, or an arc about the ring's own centre.
+        return nearest_visible(horizon, piece, slack, scratch)
+    return _crossing(horizon, piece, radius, slack)
+
+
+@kernel
+def first_touch(
+    rules: Row,
+    wave: Row,
+    horizon: Table,
+    target: Row,
+    leg: Row,
+    piece: Row,
+    span: tuple[float, float],
+    scratch: Scratch,
+) -> tuple[float, Spot]:
+    """The exact time and place at which the ring meets a piece during a leg, if within `span`."""
+    origin = max(leg.t, wave.born)
+    steady = rules.speed + rim_speed(leg, target)
+    falling = math.sqrt(2.0 * length(leg.ax, leg.ay) * rules.extent)
+    step = LATTICE * rules.extent / (steady + top_speed(leg, origin, origin) + falling)
+    step = max(step, 1e-14 * (origin + rules.lifetime))
+    # Step n ends at origin + n × step, and step 0 is that first instant alone.
+    n = max(0.0, floor((span[0] - origin) / step) - 1.0)
+    closing = steady + top_speed(leg, origin + (n - 1.0) * step, span[1] + step)
+    while True:
+        early, late = origin + max(0.0, n - 1.0) * step, origin + n * step
+        if early > span[1] or early >= leg.end:
+            return math.inf, nowhere()
+        outline = placed(piece, pose_at(leg, early, wave.x, wave.y))
+        radius = radius_at(rules, wave, early)
+        clear = floor(_gap(horizon, outline, radius, rules.touch) / (closing * step)) - 1.0
+        if clear < 1.0:
+            side = _side(outline, radius)
+            t, spot = _bisect(rules, wave, horizon, leg, piece, early, late, side, scratch)
+            if t < leg.end:
+                return t, spot
+        n += max(clear, 1.0)
+
+
+@kernel
+def _bisect(
+    rules: Row,
+    wave: Row,
+    horizon: Table,
+    leg: Row,
+    piece: Row,
+    early: float,
+    late: float,
+    side: int,
+    scratch: Scratch,
+) -> tuple[float, Spot]:
+    found, place, t = math.inf, nowhere(), late
+    while True:
+        outline = placed(piece, pose_at(leg, t, wave.x, wave.y))
+        spot = _touch(horizon, outline, radius_at(rules, wave, t), side, rules.touch, scratch)
+        if spot.distance < math.inf:
+            found, place, late = t, spot, t
+        else:
+            early = t
+        t = (early + late) / 2.0
+        if not early < t < late:
+            return found, place
+
+
+@kernel
+def first_crossing(
+    rules: Row,
+    wave: Row,
+    horizon: Table,
+    target: Row,
+    leg: Row,
+    piece: Row,
+    span: tuple[float, float],
+) -> float:
+    """The first tick of a leg, within `span`, at which the ring crosses a piece."""
+    tick = max(wave.first_tick, last_tick(rules, max(span[0], leg.t)))
+    closing = rules.speed + rim_speed(leg, target) + top_speed(leg, max(span[0], leg.t), span[1])
+    while True:
+        t: float = max(tick_time(rules, tick), wave.born)
+        if t > span[1] or t >= leg.end:
+            return math.inf
+        clear = 0.0
+        if t >= max(span[0], leg.t):
+            outline = placed(piece, pose_at(leg, t, wave.x, wave.y))
+            radius = radius_at(rules, wave, t)
+            gap = _gap(horizon, outline, radius, rules.touch)
+            if gap == 0.0 and _crosses(horizon, outline, radius, rules.touch):
+                return t
+            clear = floor(gap / (closing * tick_time(rules, 1.0)))
+        tick += max(clear, 1.0, floor(1e-15 * tick))
+
+
+@kernel
+def _crosses(horizon: Table, piece: Outline, radius: float, slack: float) -> bool:
+    """Touching is not crossing, except at a far end, where the next piece takes over."""
+    if nearest(piece, 0.0, 0.0).distance == radius:
+        return False
+    if piece.sweep >= 360.0 and farthest(piece).distance == radius:
+        return False
+    return _crossing(horizon, piece, radius, slack).distance < math.inf
