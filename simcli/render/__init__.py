@@ -1,1 +1,1 @@
-"""From a snapshot to pixels."""
+"""Everything that is seen: one ordered draw list, painted by our own coverage."""

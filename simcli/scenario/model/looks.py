@@ -14,6 +14,7 @@ from simcli.scenario.model.values import (
     Flag,
     Integer,
     Paint,
+    Positive,
     Refusal,
     Table,
     Vector,
@@ -132,3 +133,5 @@ class WaveLook(Layered):
     """The colour of the rings. If left out on a light background, they are dark."""
     stroke_width: LineWidth = 1.0
     """The width of the rings, in pixels."""
+    afterglow: Positive = 2.0
+    """Seconds in which a touched outline or a blip fades."""

@@ -22,6 +22,22 @@ from simcli.scenario.model.values import (
     number,
 )
 
+HUD_METRICS = (
+    "time",
+    "energy",
+    "events",
+    "collisions",
+    "body_collisions",
+    "wave_hits",
+    "bodies",
+    "energy_start",
+    "energy_end",
+    "temperature",
+    "pressure",
+    "collision_rate",
+)
+"""Besides `sensor.<name>`."""
+
 Names = Annotated[tuple[Text, ...], Field(min_length=1), ONE_OR_MORE]
 TextSize = Annotated[float, number(ge=4, le=1000)]
 Caption = Annotated[str, Field(strict=True, max_length=limits.TEXT_LENGTH)]

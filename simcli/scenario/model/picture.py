@@ -8,17 +8,10 @@ from pydantic import Field
 from simcli.errors import Mistake
 from simcli.scenario import limits
 from simcli.scenario.model.looks import (
-    BodyLook,
-    GroupLook,
     LineWidth,
-    ObstacleLook,
-    ReceiverLook,
-    ScannerLook,
-    SensorLook,
-    WaveLook,
 )
 from simcli.scenario.model.overlays import FlashesKey, HudKey, LabelsKey, TrailsKey, VectorsKey
-from simcli.scenario.model.sprites import Sprite, Timed, order_mistakes
+from simcli.scenario.model.sprites import Timed, order_mistakes
 from simcli.scenario.model.values import (
     Asset,
     NonNegative,
@@ -28,19 +21,6 @@ from simcli.scenario.model.values import (
     Table,
     either,
 )
-
-__all__ = [
-    "Backdrop",
-    "BodyLook",
-    "GroupLook",
-    "ObstacleLook",
-    "ReceiverLook",
-    "Render",
-    "ScannerLook",
-    "SensorLook",
-    "Sprite",
-    "WaveLook",
-]
 
 Overlay = TypeVar("Overlay", bound=Table)
 

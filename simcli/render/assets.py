@@ -1,0 +1,99 @@
+"""Reading a scenario's images and fonts. Nothing here loads Numba."""
+
+import functools
+import importlib.util
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFont, ImageOps, UnidentifiedImageError
+
+from simcli.errors import Mistake
+from simcli.scenario import limits
+from simcli.scenario.model import Scenario
+
+_IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
+_LARGEST_FONT_BYTES = 256 * 1024 * 1024
+
+
+class AssetError(Exception):
+    """Its arguments are a problem and a fix."""
+
+
+def check_assets(scenario: Scenario) -> None:
+    """Raise a ScenarioError that lists every image and font that cannot be used."""
+    faults: dict[tuple[bool, Path], tuple[str, ...]] = {}
+    mistakes = []
+    for key, path in scenario.assets().items():
+        is_font = key[-1] == "font"
+        if (is_font, path) not in faults:
+            try:
+                read_font(path, 12) if is_font else read_image(path)
+                faults[is_font, path] = ()
+            except AssetError as error:
+                faults[is_font, path] = error.args
+        if fault := faults[is_font, path]:
+            mistakes.append(Mistake(fault[0], fault[1], key))
+    if mistakes:
+        raise scenario.error(mistakes)
+
+
+def _size(path: Path) -> int:
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.seek(0, io.SEEK_END)
+        problem = "is not a file" if path.exists() else "does not exist"
+    except (OSError, ValueError) as error:
+        problem = f"cannot be read ({getattr(error, 'strerror', error)})"
+    raise AssetError(f"{path} {problem}", "A path is relative to the scenario's file.")
+
+
+def read_image(path: Path) -> Image.Image:
+    """Upright, with an opacity channel; of an animation, the first frame."""
+    _size(path)
+    too_large = AssetError(
+        f"{path} has more than {limits.IMAGE_PIXELS:,} pixels", "Scale the image down."
+    )
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(path, "r", _IMAGE_FORMATS) as file,
+        ):
+            if file.width * file.height > limits.IMAGE_PIXELS:
+                raise too_large
+            image = ImageOps.exif_transpose(file) or file
+            if image.mode.startswith("I"):
+                # Pillow would clip 16-bit greys rather than scale them.
+                image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+            return image.convert("RGBA")
+    except AssetError:
+        raise
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        fix = "Save it as PNG, JPEG, GIF, WebP, BMP or TIFF."
+        raise AssetError(f"{path} is not an image that simcli reads", fix) from None
+    except Exception as error:  # Decoders raise errors of many kinds for a damaged file.
+        raise AssetError(f"{path} is damaged ({error})", "Export the image again.") from None
+
+
+@functools.cache
+def default_font() -> Path:
+    """The DejaVu Sans that matplotlib ships. Importing matplotlib would take half a second."""
+    spec = importlib.util.find_spec("matplotlib")
+    package = Path(spec.origin).parent if spec and spec.origin else Path("matplotlib")
+    return package / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
+
+
+def read_font(path: Path, size: float) -> ImageFont.FreeTypeFont:
+    if _size(path) > _LARGEST_FONT_BYTES:
+        raise AssetError(f"{path} is too large for a font", "Name a .ttf, .otf or .ttc file.")
+    try:
+        font = ImageFont.FreeTypeFont(path, size)
+        font.getmask("0")
+    except (OSError, ValueError) as error:
+        fix = "Name a TrueType or OpenType file with outlines that scale."
+        raise AssetError(f"{path} is not a font that simcli reads ({error})", fix) from None
+    return font

@@ -1,0 +1,55 @@
+"""The colours and sizes that a scenario leaves to the renderer, chosen to suit its background."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from simcli.scenario.colors import Color
+from simcli.scenario.view import View
+
+
+def _colors(text: str) -> tuple[Color, ...]:
+    return tuple(Color(*bytes.fromhex(digits)) for digits in text.split())
+
+
+BACKGROUND = Color(0x10, 0x16, 0x24)
+WHITE, BLACK = Color(255, 255, 255), Color(0, 0, 0)
+
+_LIGHT_INK, _DARK_INK = _colors("eef2fa 1c2536")
+_ON_DARK = _colors("4cc9f0 ff6b6b ffd166 34e0a1 b18cff ff9f5a f78fd0 b5e853")
+_ON_LIGHT = _colors("1d8fd6 ee4d55 f2a516 13a878 8257e6 ee7426 dd54a8 6aa51c")
+_HEAT_ON_DARK = _colors("3f63e8 38c6f4 c8f7d8 ffd75e ff8a3d ff3d5a")
+_HEAT_ON_LIGHT = _colors("2747c9 1d9fd6 37b88a efb61c ee7426 d91f43")
+
+
+def brightness(color: Any) -> Any:
+    return (0.299 * color[0] + 0.587 * color[1] + 0.114 * color[2]) / 255
+
+
+def mixed(first: Color, second: Color, share: float) -> Color:
+    return Color(*(int(a + (b - a) * share + 0.5) for a, b in zip(first, second, strict=True)))
+
+
+def faded(color: Color, opacity: float) -> Color:
+    return color._replace(a=int(color.a * opacity + 0.5))
+
+
+class Theme:
+    def __init__(self, background: Color, view: View) -> None:
+        self.background = background
+        self.dark = brightness(background) < 0.55
+        self.ink = _LIGHT_INK if self.dark else _DARK_INK
+        self.bodies = _ON_DARK if self.dark else _ON_LIGHT
+        self.heat = _HEAT_ON_DARK if self.dark else _HEAT_ON_LIGHT
+        self.blue, self.red, self.yellow, self.green = self.bodies[:4]
+        # Towards a cool grey, so that obstacles stand back from the bodies.
+        steel = Color(150, 170, 215) if brightness(background) < 0.3 else self.ink
+        self.solid = mixed(background, steel, 0.42)
+        self.line = mixed(background, self.ink, 0.62)
+        self.unit = max(0.8, math.sqrt(view.width * view.height) / 750)
+        """The pixels that stand for one in a picture of about 800 × 700."""
+
+    def pixels(self, chosen: float | None, default: float) -> float:
+        """A width or a font size: the scenario's, or else one in proportion to the picture."""
+        return float(np.floor(2 * default * self.unit + 0.5) / 2) if chosen is None else chosen

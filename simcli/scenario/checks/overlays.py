@@ -1,0 +1,57 @@
+"""Overlays name objects and metrics that exist."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from simcli.errors import KeyPath, Mistake
+from simcli.scenario.checks.names import _BODIES, _PLACED, _Declared, _unknown
+from simcli.scenario.model import Scenario
+from simcli.scenario.model.overlays import HUD_METRICS, Readout
+from simcli.scenario.source import MOST_MISTAKES
+from simcli.scenario.text import listed, nearest, shown
+
+_TARGETS = {
+    "trails": _BODIES,
+    "vectors": _BODIES,
+    "flashes": (*_BODIES, "obstacle"),
+    "labels": _PLACED,
+}
+
+
+def broken_overlays(scenario: Scenario) -> Iterator[Mistake]:
+    declared = {table.name: (kind, table) for kind, _, table in scenario.tables()}
+    walls = ["wall", *(f"wall.{side}" for side in scenario.world.sides)]
+    for key, kinds in _TARGETS.items():
+        others = walls if key == "flashes" else []
+        for path, name in _items(scenario, key, "of"):
+            if name not in others:
+                yield from _not_among(kinds, name, declared, path, others)
+    for path, item in _items(scenario, "hud", "show"):
+        if isinstance(item, Readout):
+            path, item = (*path, "metric"), item.metric
+        if item.startswith("sensor."):
+            yield from _not_among(("sensor",), item.removeprefix("sensor."), declared, path, [])
+        elif item not in HUD_METRICS:
+            sensors = [f"sensor.{sensor.name}" for sensor in scenario.sensor]
+            guess = nearest(item, [*HUD_METRICS, *sensors])
+            known = f"The metrics are {listed([*HUD_METRICS, 'sensor.<name>'], 'and', 20)}."
+            fix = f"Did you mean {shown(guess)}?" if guess else known
+            yield Mistake(f"no metric is called {shown(item)}", fix, path)
+
+
+def _items(scenario: Scenario, key: str, inner: str) -> Iterator[tuple[KeyPath, Any]]:
+    """What an overlay lists, in its short form or under the key `inner` of its table."""
+    value, path = getattr(scenario.render, key), ("render", key)
+    items = value if isinstance(value, tuple) else getattr(value, inner, None) or ()
+    for index, item in enumerate(items[: 100 * MOST_MISTAKES]):
+        yield ((*path, index) if isinstance(value, tuple) else (*path, inner, index)), item
+
+
+def _not_among(
+    kinds: tuple[str, ...], name: str, declared: _Declared, path: KeyPath, others: list[str]
+) -> Iterator[Mistake]:
+    if unknown := list(_unknown(name, declared, path, others)):
+        yield from unknown
+    elif (kind := declared[name.partition(".")[0]][0]) not in kinds:
+        wanted = listed(f"[[{kind}]]" for kind in kinds)
+        yield Mistake(f"{shown(name)} is a [[{kind}]]", f"Name something from {wanted}.", path)
