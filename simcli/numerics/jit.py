@@ -6,7 +6,6 @@ scalars. All of them also run as plain Python, with the same bits.
 """
 
 import functools
-import logging
 import os
 import threading
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
-from simcli.numerics.cache import cache_folder
+from simcli.numerics.cache import remember_sources
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,10 +23,8 @@ Table: TypeAlias = Any
 Row: TypeAlias = Any
 """One row of a Table. It is a view, so assigning to a field changes the table."""
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
 _compiling = threading.RLock()
-_log = logging.getLogger("simcli")
 
 
 def table(dtype: np.dtype[Any], rows: int) -> Table:
@@ -37,12 +34,14 @@ def table(dtype: np.dtype[Any], rows: int) -> Table:
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Let compiled code call this function. Python callers get it unchanged."""
+    remember_sources(function.__module__)
     _unregistered.append((function, False))
     return function
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that is always merged into its caller: for small functions on hot paths."""
+    remember_sources(function.__module__)
     _unregistered.append((function, True))
     return function
 
@@ -55,6 +54,7 @@ def entry_point(purpose: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        remember_sources(function.__module__)
         machine_code: Callable[..., R] | None = None
 
         @functools.wraps(function)
@@ -73,28 +73,11 @@ def _compile(function: Callable[..., R], arguments: Any, purpose: str) -> Callab
     if os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"):
         return function
 
-    import numba
-    from filelock import FileLock
-    from numba.extending import register_jitable
+    from simcli.numerics import compiler
 
     with _compiling:
         while _unregistered:
             helper, inline = _unregistered.pop()
-            register_jitable(forceinline=inline, **_OPTIONS)(helper)
-
-        folder = cache_folder(function.__module__)
-        # Numba reads the setting when a function is wrapped; the host program keeps its own.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-        finally:
-            numba.config.CACHE_DIR = theirs
-
-        # Under the lock, processes that start together compile once between them.
-        with FileLock(folder / f"{function.__name__}.lock"):
-            if not any(folder.glob(f"*/*.{function.__name__}-*.nbi")):
-                _log.info("Compiling %s. This happens only once.", purpose)
-            compiled.compile(tuple(numba.typeof(argument) for argument in arguments))
-        compiled.disable_compile()
-        result: Callable[..., R] = compiled
-        return result
+            compiler.register(helper, inline=inline)
+        compiled: Callable[..., R] = compiler.machine_code(function, arguments, purpose)
+    return compiled
