@@ -5,7 +5,6 @@ Rich is loaded only for a terminal, where there is colour or a progress bar to s
 
 import functools
 import logging
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from simcli.errors import ScenarioError, SimulationError
+from simcli.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -23,14 +23,7 @@ FAILED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 
-# Control codes but the line feed, the marks that reorder text, and bytes that were not text.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _REDRAW_INTERVAL = 0.1
-
-
-def printable(text: object) -> str:
-    """The text with anything that a terminal would obey spelt out, such as `\\x1b`."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 @functools.cache

@@ -1,8 +1,6 @@
 """The `simcli` program. Each command's file loads what it needs only when it is called."""
 
 import gc
-import importlib
-import importlib.util
 import io
 import signal
 import sys
@@ -10,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from simcli.cli import examples, frame, golden, report, run, schema, sweep, validate
 from simcli.cli.console import exit_statuses, show_notices
 from simcli.revisions import PHYSICS_REVISION, PICTURE_REVISION, VERSION
 
@@ -43,15 +42,11 @@ def _before_any_command(
     show_notices()
 
 
-for _name in ("run", "frame", "validate", "examples", "schema", "sweep", "report", "golden"):
-    if importlib.util.find_spec(f"simcli.cli.{_name}"):
-        _module = importlib.import_module(f"simcli.cli.{_name}")
-        if _name == "golden":
-            for _command in _module.app.registered_commands:
-                _command.callback = exit_statuses()(_command.callback)
-            app.add_typer(_module.app, name=_name)
-        else:
-            app.command(_name)(exit_statuses()(_module.command))
+for _module in (run, frame, validate, examples, schema, sweep, report):
+    app.command(_module.__name__.rpartition(".")[2])(exit_statuses()(_module.command))
+for _command in golden.app.registered_commands:
+    _command.callback = _command.callback and exit_statuses()(_command.callback)
+app.add_typer(golden.app, name="golden")
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ import typer
 
 from simcli.cli.console import progress, say, show_notices
 from simcli.cli.options import File, Quiet, Seed, Settings, load_with
+from simcli.text import counted
 
 if TYPE_CHECKING:
     from simcli.output.summary import Summary
@@ -49,7 +50,7 @@ def command(
     out = Path("out", file_stem(scenario.stem)) if out is None else out
     run = Run(scenario, out, formats)
     with progress(scenario.name, scenario.duration, quiet=quiet) as report:
-        summary = run.execute(lambda now: report(now, _counted(run.events, "event")))
+        summary = run.execute(lambda now: report(now, counted(run.events, "event")))
     if not quiet:
         _say_result(summary, run.events, time.perf_counter() - began)
         _say_files(summary, out)
@@ -58,7 +59,7 @@ def command(
 def _say_result(summary: "Summary", events: int, seconds: float) -> None:
     say(f"{summary.end_time:g} s simulated in {seconds:.2f} s", "bold green", label=summary.name)
     facts = [
-        f"{_counted(events, 'event')} ({_counted(summary.metrics['collisions'], 'collision')})"
+        f"{counted(events, 'event')} ({counted(int(summary.metrics['collisions']), 'collision')})"
     ]
     start, end = summary.metrics["energy_start"], summary.metrics["energy_end"]
     if start and abs(drift := (end - start) / abs(start)) < 1e-3:
@@ -76,12 +77,8 @@ def _say_files(summary: "Summary", out: Path) -> None:
         counts[top] += top != name
         sizes[top] += (out / name).stat().st_size
     for top, size in sizes.items():
-        within = f" ({_counted(counts[top], 'file')})" if counts[top] else ""
+        within = f" ({counted(counts[top], 'file')})" if counts[top] else ""
         say(f"  {_in_units(size):>8}  {out / top}{within}")
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
 
 
 def _in_units(size: int) -> str:

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from simcli.output.background import Background, queue_depth
-from simcli.output.indexing import CLEAR, Screen, update
+from simcli.output.indexing import CLEAR
 from simcli.output.stream import Stream
+from simcli.output.viewer import Palette, Viewer
 from simcli.output.writer import Writer
 from simcli.records.snapshot import Frame, Scene
 from simcli.scenario.view import view_of
@@ -37,15 +36,14 @@ def start_of(index: int, fps: float, frames: int) -> int:
 
 class GifWriter(Writer):
     def __init__(
-        self, folder: Path, name: str, world: World, palette: Callable[[], NDArray[np.uint8]]
+        self, folder: Path, name: str, world: World, palette: Callable[[], Palette]
     ) -> None:
         super().__init__(folder, name)
         self._fps, self._frames = world.timeline.fps, world.timeline.frames
         self._palette = palette
-        self._screen: Screen | None = None
-        self._earlier: NDArray[np.uint32] | None = None
+        self._viewer: Viewer | None = None
         self._has_frames = False
-        view = view_of(world.scenario)
+        self._view = view = view_of(world.scenario)
         self._stream = Stream(self.path)
         self._encoder = Background(self._encode, queue_depth(4 * view.width * view.height))
 
@@ -54,6 +52,7 @@ class GifWriter(Writer):
 
     def frame(self, frame: Frame) -> None:
         if self.shows(frame.index):
+            self._viewer = self._viewer or self._begin()
             self._encoder.put(frame)
 
     def close(self, final: Scene | None) -> None:
@@ -69,32 +68,32 @@ class GifWriter(Writer):
         start, end = (start_of(n, self._fps, self._frames) for n in (index, index + 1))
         return end - start
 
-    def _begin(self, height: int, width: int) -> Screen:
-        colors = self._palette()
+    def _begin(self) -> Viewer:
+        colors, (width, height, _) = self._palette(), self._view
         blank = Image.new("P", (width, height))
-        blank.putpalette(colors.tobytes().ljust(3 * 256, b"\0"))
+        blank.putpalette(_table(colors))
         header, _ = GifImagePlugin.getheader(blank, info={"loop": 0, "optimize": False})
         self._stream.append(b"".join(header))
-        return Screen(
-            palette=np.array(colors, np.int32, order="C"),
-            nearest=np.zeros(1 << 24, np.uint8),
-            shown=np.full((height, width), CLEAR, np.uint8),
-            changed=np.zeros((height, width), np.bool_),
-            patch=np.empty(height * width, np.uint8),
-        )
+        return Viewer(colors, width, height)
 
     def _encode(self, frame: Frame) -> None:
-        assert frame.pixels is not None
-        pixels = frame.pixels.view("<u4")[..., 0]
-        screen = self._screen = self._screen or self._begin(*pixels.shape)
-        earlier = pixels if self._earlier is None else self._earlier
-        x, y, width, height = update(screen, pixels, earlier, self._earlier is None)
-        self._earlier = pixels
-        patch = Image.frombuffer("P", (width, height), screen.patch, "raw", "P", 0, 1)
-        delay = min(self._delay(frame.index), _LONGEST_DELAY)
+        assert self._viewer and frame.pixels is not None
+        patch = self._viewer.show(frame.pixels.view("<u4")[..., 0])
+        image = Image.frombuffer("P", patch.indices.shape[::-1], patch.indices, "raw", "P", 0, 1)
+        if patch.palette is not None:
+            image.putpalette(_table(patch.palette))
         pieces = GifImagePlugin.getdata(
-            patch, (x, y), duration=10 * delay, disposal=1, transparency=CLEAR
+            image,
+            (patch.x, patch.y),
+            duration=10 * min(self._delay(frame.index), _LONGEST_DELAY),
+            disposal=1,
+            transparency=CLEAR,
+            include_color_table=patch.palette is not None,
         )
         self._stream.append(b"".join(pieces))
         pieces.clear()
         self._has_frames = True
+
+
+def _table(colors: Palette) -> bytes:
+    return colors.tobytes().ljust(3 * 256, b"\0")

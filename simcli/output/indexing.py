@@ -9,6 +9,8 @@ from simcli.numerics.jit import entry_point, kernel
 
 CLEAR = 255
 """The index of a pixel that keeps the colour which it had."""
+WEIGHTS = (3, 4, 2)
+"""Of red, green and blue in the squared distance between colours: the eye is keenest for green."""
 
 Words = NDArray[np.uint32]
 """Pixels with red in the lowest byte."""
@@ -80,8 +82,9 @@ def _index_of(screen: Screen, color: np.int64) -> int:
             red = screen.palette[index, 0] - (color & 255)
             green = screen.palette[index, 1] - (color >> 8 & 255)
             blue = screen.palette[index, 2] - (color >> 16)
-            # The eye is keenest for green.
-            distance = 3 * red * red + 4 * green * green + 2 * blue * blue
+            distance = (
+                WEIGHTS[0] * red * red + WEIGHTS[1] * green * green + WEIGHTS[2] * blue * blue
+            )
             if distance < least:
                 least, screen.nearest[color] = distance, index + 1
     return int(screen.nearest[color]) - 1

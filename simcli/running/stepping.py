@@ -13,6 +13,7 @@ from simcli.numerics.jit import Table, table
 from simcli.records.events import Events
 from simcli.records.layout import EVENT
 from simcli.records.snapshot import Snapshot
+from simcli.render.assets import check_assets
 from simcli.running.frames import to_image
 from simcli.running.playback import play
 from simcli.scenario import limits
@@ -79,6 +80,8 @@ class Simulation:
     def add_ball(self, position: Iterable[float], **keys: Any) -> str:
         """Add a ball in a free place, with any keys of a `[[ball]]` table. Return its name."""
         keys["position"] = list(_vector(position, "the position"))
+        if "image" in keys:
+            check_assets(load({"ball": [{"position": [0, 0], "image": keys["image"]}]}))
         row = add_ball(self._world, keys, self._engine.scene())
         self._engine.add(row)
         self._alive = None
@@ -135,9 +138,10 @@ class Simulation:
 
 
 def _number(value: Any, what: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not is_number:
         raise ScenarioError(f"{what} must be given in numbers, not as {value!r}")
-    if not (value <= limits.LARGEST and -value <= limits.LARGEST):
+    if not abs(value) <= limits.LARGEST:
         raise ScenarioError(f"{what} must be finite and at most {limits.LARGEST:g} in size")
     return float(value)
 

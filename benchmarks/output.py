@@ -1,0 +1,102 @@
+"""What the files cost: whole commands against the encoder alone, a script, and no log."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+
+import simcli as library
+from benchmarks.harness import SCENARIOS, Row, at_least, at_most, medians, python, simcli
+from simcli.output.mp4 import add_video, video_frame
+from simcli.records.snapshot import Frame
+from simcli.running.playback import play
+from simcli.world.build import build_world
+
+GAS = """
+duration = 20
+
+[world]
+size = [1280, 720]
+
+[render]
+fps = 60
+
+[[fill]]
+name = "gas"
+count = 1000
+radius = 4
+speed = 200
+"""
+
+_PEER = Path(__file__).with_name("output_peer.py")
+
+
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        (folder / "gas.toml").write_text(GAS)
+        yield _gas_to_mp4(folder)
+        yield from _balls_to_gif(folder)
+        yield from _million_events(folder)
+
+
+def _gas_to_mp4(folder: Path) -> Row:
+    """The other side has every frame in memory, converted to YUV already (1.7 GB)."""
+    playback = play(build_world(library.load(folder / "gas.toml")), pixels=True)
+    frames = [video_frame(item.pixels) for item in playback if isinstance(item, Frame)]
+
+    def encode_alone() -> None:
+        with av.open(str(folder / "alone.mp4"), "w") as container:
+            stream = add_video(container, 1280, 720, 60, "medium")
+            for index, frame in enumerate(frames):
+                frame.pts = index
+                container.mux(stream.encode(frame))
+            container.mux(stream.encode(None))
+
+    command = simcli("run", folder / "gas.toml", "--format", "mp4", "-o", folder / "mp4")
+    whole, alone = medians(command, encode_alone, runs=3)
+    return Row(
+        "1,000 discs to MP4, 720p at 60 fps for 20 s, against encoding those frames alone",
+        whole / alone,
+        at_most(1.25),
+        f"{whole:.1f} s against {alone:.1f} s",
+    )
+
+
+def _balls_to_gif(folder: Path) -> Iterator[Row]:
+    scenario = SCENARIOS / "balls.toml"
+    command = simcli("run", scenario, "--format", "gif", "-o", folder / "gif")
+    command()
+    ours, theirs = medians(
+        command, python(_PEER, scenario, folder / "peer.gif"), runs=3, warm_up=False
+    )
+    yield Row(
+        "`balls.toml` to GIF, against a Pymunk, Pillow and imageio script",
+        theirs / ours,
+        at_least(10),
+        f"{ours:.2f} s against {theirs:.1f} s",
+    )
+    ours, theirs = ((folder / name).stat().st_size / 1e6 for name in ("gif/balls.gif", "peer.gif"))
+    notes = f"{ours:.2f} MB against {theirs:.2f} MB"
+    yield Row("The size of that GIF, against the script's", ours / theirs, at_most(1), notes)
+
+
+def _million_events(folder: Path) -> Iterator[Row]:
+    scenario = library.load(folder / "gas.toml", {"fill.gas.count": 4000, "duration": 25})
+    out = folder / "log"
+    logged, plain = medians(
+        lambda: library.run(scenario, out, ["json"]),
+        lambda: library.run(scenario, folder / "no", []),
+    )
+    events = json.loads((out / "summary.json").read_bytes())["metrics"]["events"]
+    if events < 1_000_000:
+        raise RuntimeError(f"the scene has only {events:,} events")
+    size = (out / "collisions.json").stat().st_size / 1e6
+    yield Row(
+        "A million events to `collisions.json`, against the run with no log",
+        logged / plain,
+        at_most(4),
+        f"{logged:.2f} s against {plain:.2f} s, no start-up; {events:,} events, {size:.0f} MB",
+    )
