@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from simcli.errors import Mistake, ScenarioError
-from simcli.scenario.documents import plain
+from simcli.scenario import limits
+from simcli.scenario.documents import LISTS, plain
 from simcli.scenario.model import Ball, Scenario
 from simcli.scenario.overrides import overridden
 from simcli.scenario.reading import read_text
@@ -67,6 +68,11 @@ def _from_file(path: Path) -> Source:
 
 
 def _with_document(source: Source, data: Mapping[str, Any]) -> Source:
+    tables = sum(len(data[key]) for key in LISTS if isinstance(data.get(key), list | tuple))
+    if tables > limits.TABLES:
+        problem = f"has {tables:,} tables: the limit is {limits.TABLES:,}"
+        fix = "Describe many objects at once with [[fill]] or repeat."
+        raise source.error([Mistake(problem, fix)])
     try:
         return replace(source, document=plain(data))
     except ScenarioError as error:

@@ -43,6 +43,8 @@ class Source:
         return ScenarioError(located)
 
     def _locate(self, mistake: Mistake, lines: dict[KeyPath, int]) -> Mistake:
+        if mistake.file:
+            return mistake
         path = mistake.path
         overridden = self._is_overridden(path)
         # A key that is missing or left at its default is shown at its table.
@@ -52,7 +54,7 @@ class Source:
             problem=escaped(mistake.problem) + (" (set by an override)" if overridden else ""),
             fix=escaped(mistake.fix),
             key=escaped(mistake.key or dotted(self.document, path)),
-            file=mistake.file or self.file,
+            file=self.file,
             line=None if overridden else mistake.line or next(filter(None, around), None),
         )
 

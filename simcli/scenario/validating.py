@@ -39,7 +39,7 @@ _STAND_INS = {"position": [0, 0], "count": 1, "shape": "rect"}
 
 def validate(source: Source, earlier: Iterable[Mistake] = ()) -> Scenario:
     """The scenario in a source. `earlier` are mistakes already found, to report with the rest."""
-    if refusal := _unreadable(source.document):
+    if refusal := _too_new(source.document):
         raise source.error([refusal])
     try:
         scenario = _build(source, source.document)
@@ -51,16 +51,12 @@ def validate(source: Source, earlier: Iterable[Mistake] = ()) -> Scenario:
     return scenario
 
 
-def _unreadable(document: Document) -> Mistake | None:
-    """A reason to look no further."""
+def _too_new(document: Document) -> Mistake | None:
+    """A newer format's keys are not ours to judge."""
     version = document.get("version")
     if type(version) is int and version > limits.VERSION:
         problem = f"is {shown(version)}, and this release reads up to version {limits.VERSION}"
         return Mistake(problem, "Upgrade simcli to read this newer format.", ("version",))
-    tables = sum(len(document[key]) for key in LISTS if isinstance(document.get(key), list))
-    if tables > limits.TABLES:
-        problem = f"has {tables:,} tables: the limit is {limits.TABLES:,}"
-        return Mistake(problem, "Describe many objects at once with [[fill]] or repeat.")
     return None
 
 

@@ -79,6 +79,9 @@ def _one_object(
     if kind not in kinds:
         wanted = listed(f"[[{kind}]]" for kind in kinds)
         yield Mistake(f"{shown(name)} is a [[{kind}]]", f"Name an object from {wanted}.", path)
+    # An emitter is a group of bodies, but also a place from which a ping can start.
+    elif kind == "emitter" and kinds is _PLACED:
+        return
     elif name in declared and _members(table) is not None:
         fix = f"Name one of its members, such as {shown(name + '.0')}."
         yield Mistake(f"{shown(name)} is a group", fix, path)

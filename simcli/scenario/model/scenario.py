@@ -33,21 +33,36 @@ class Scenario(Table):
     """Decides every random draw."""
 
     world: WorldSettings = Field(default_factory=WorldSettings)
+    """The space, its forces and its solver."""
     render: Render = Field(default_factory=Render)
+    """The frames."""
     output: Output = Field(default_factory=Output)
+    """The files that a run writes."""
     log: Log = Field(default_factory=Log)
+    """Which events are written."""
 
     ball: tuple[Ball, ...] = ()
+    """Discs that move."""
     body: tuple[Body, ...] = ()
+    """Rects and convex polygons that move."""
     fill: tuple[Fill, ...] = ()
+    """Groups of bodies that are there from the start."""
     emitter: tuple[Emitter, ...] = ()
+    """Groups of bodies that appear one by one."""
     obstacle: tuple[Obstacle, ...] = ()
+    """Shapes of infinite mass."""
     sensor: tuple[Sensor, ...] = ()
+    """Areas that count, remove or respawn bodies."""
     waves: Waves = Field(default_factory=Waves)
+    """What all waves share."""
     ping: tuple[Ping, ...] = ()
+    """The starts of waves."""
     receiver: tuple[Receiver, ...] = ()
+    """Points that hear echoes."""
     scanner: tuple[Scanner, ...] = ()
+    """Fans of rays."""
     sprite: tuple[Sprite, ...] = ()
+    """Shapes, images and texts that are only seen."""
 
     _source: Source = PrivateAttr(default_factory=Source)
 

@@ -62,7 +62,8 @@ else:
     Walls = either(
         array=tuple[Annotated[SideName, ANY_CASE], ...], other=Literal["all", "none", "periodic"]
     )
-_ALL = BeforeValidator(_all_is_unset)
+ALL = BeforeValidator(_all_is_unset)
+"""Lets "all" be written for a list that is left out."""
 
 
 class WorldSettings(Table):
@@ -129,10 +130,10 @@ class Log(Table):
     """Which events are written. The digest and the metrics count all of them."""
 
     kinds: Annotated[
-        Annotated[tuple[Annotated[KindName, ANY_CASE], ...], ONE_OR_MORE] | None, _ALL
+        Annotated[tuple[Annotated[KindName, ANY_CASE], ...], ONE_OR_MORE] | None, ALL
     ] = None
     """Only events of these kinds; all if left out."""
-    involving: Annotated[Annotated[tuple[Text, ...], ONE_OR_MORE] | None, _ALL] = None
+    involving: Annotated[Annotated[tuple[Text, ...], ONE_OR_MORE] | None, ALL] = None
     """Only events of these objects or groups, "wall" and "wave" among them; all if left out."""
     min_speed: NonNegative = 0.0
     """Only collisions with at least this speed of approach."""

@@ -1,0 +1,99 @@
+"""The JSON Schema of a scenario file, made from the model and its docstrings."""
+
+import ast
+import functools
+import inspect
+from itertools import pairwise
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from simcli.scenario.model import Color, Scenario, Table
+from simcli.scenario.model.settings import ALL
+from simcli.scenario.model.values import BRANCH, ONE_OR_MORE
+
+
+def json_schema() -> dict[str, Any]:
+    """Each key's form, default and description. Rules between keys are `simcli validate`'s."""
+    schema = Scenario.model_json_schema(schema_generator=_Generator)
+    heading = {"title": "simcli scenario", "description": "A scene, and what to record of it."}
+    return {"$schema": _Generator.schema_dialect, **schema, **heading}
+
+
+class _Generator(GenerateJsonSchema):
+    def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
+        return value
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
+        # TOML has no null.
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
+        if schema.get("default") in (None, "", ()):
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+    def encode_default(self, dft: Any) -> Any:
+        return str(dft) if isinstance(dft, Color) else super().encode_default(dft)
+
+    def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
+        forms = {tag: self.generate_inner(kind) for tag, kind in schema["choices"].items()}
+        if array := forms.pop(BRANCH["array"], None):
+            # Only a list reaches this branch, whatever else its type would take.
+            forms[BRANCH["array"]] = _any_of(array)["anyOf"][-1]
+        return _any_of(*forms.values())
+
+    def function_before_schema(
+        self, schema: core_schema.BeforeValidatorFunctionSchema
+    ) -> JsonSchemaValue:
+        inner = super().function_before_schema(schema)
+        function: object = schema["function"]["function"]
+        if function is ONE_OR_MORE.func:
+            return _any_of(inner["items"], inner)
+        return _any_of({"const": "all"}, inner) if function is ALL.func else inner
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        result = super().model_schema(schema)
+        descriptions = _descriptions(schema["cls"])
+        properties = result["properties"]
+        result["properties"] = {
+            key: {**properties[key], "description": text} for key, text in descriptions.items()
+        }
+        return result
+
+
+def _any_of(*schemas: JsonSchemaValue) -> JsonSchemaValue:
+    return {"anyOf": [one for schema in schemas for one in schema.get("anyOf", [schema])]}
+
+
+def _descriptions(table: type[Table]) -> dict[str, str]:
+    """Each key's description: required keys first, then a table's own, then inherited ones."""
+    found: dict[str, str] = {}
+    for ancestor in table.__mro__[: table.__mro__.index(Table)]:
+        for key, text in _attribute_docstrings(ancestor).items():
+            found[key] = found.get(key) or text
+    fields = table.model_fields
+    keys = sorted(
+        filter(fields.__contains__, found),
+        key=lambda key: (key != "name" and not fields[key].is_required(), key != "name"),
+    )
+    return {key: found[key] for key in keys} if table is not Scenario else found
+
+
+@functools.cache
+def _attribute_docstrings(table: type) -> dict[str, str]:
+    """Read here, on demand: pydantic would read them at every import."""
+    (definition,) = ast.parse(inspect.getsource(table)).body
+    assert isinstance(definition, ast.ClassDef)
+    found = {}
+    for statement, following in pairwise([*definition.body, None]):
+        match statement, following:
+            case ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                found[key] = " ".join(text.split())
+            case ast.AnnAssign(ast.Name(key)), _ if not key.startswith("_"):
+                found[key] = ""
+    return found

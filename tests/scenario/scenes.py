@@ -1,0 +1,202 @@
+"""Seeded random scenario documents that use every table, and harm to do to them."""
+
+import copy
+import math
+import random
+
+EXTREMES = [
+    0,
+    -0.0,
+    1,
+    -1,
+    2,
+    360,
+    1e-320,
+    1e-160,
+    1e-30,
+    1e-15,
+    1e-9,
+    1e-6,
+    1e-3,
+    1e3,
+    1e6,
+    1e9,
+    1e15,
+    1e30,
+    -1e30,
+]
+NONSENSE = [
+    *(math.nan, math.inf, 1e308, 2**64, 10**400, True, False, "", "all", "none", "rect", "a.0"),
+    *("\x1b[31m\n", "[b]球", "\ud800", [], [[]], [1], [1, 2], ["a"], [{}], {}, {"min": 1}),
+    *({"min": 0, "max": 1}, {"time": 1}, {"<table branch>": 1}, b"x"),
+]
+
+
+def scene(rng: random.Random):
+    """A short scenario of any scale. Most are valid; some have overlaps."""
+    unit = rng.choice([1, 1, 1e-5, 1e-2, 1e3, 1e-12, 1e12])
+
+    def length(low, high):
+        return rng.uniform(low, high) * unit
+
+    def place():
+        return [length(40, 760), length(40, 560)]
+
+    def some(share=0.4, **keys):
+        return {key: value for key, value in keys.items() if rng.random() < share}
+
+    def drawn(low, high):
+        return rng.choice([length(low, high), {"min": low * unit, "max": high * unit}])
+
+    def few(make, *counts):
+        return [make(index) for index in range(rng.choice(counts))]
+
+    contact = rng.random() < 0.4
+    periodic = not contact and rng.random() < 0.15
+
+    def material():
+        rough = some(friction=rng.random(), spin=rng.uniform(-200, 200)) if contact else {}
+        look = some(0.2, color="teal", stroke="#f008", stroke_width=2, layer=1, hit_color="red")
+        return some(restitution=rng.choice([0, 0.5, 1])) | rough | look
+
+    def solid():
+        corners = [[0, -length(5, 20)], [length(5, 20), length(5, 9)], [-length(5, 20), 9 * unit]]
+        rect = {"shape": "rect", "size": [length(5, 40), length(5, 40)], "angle": 30}
+        return rng.choice([rect, {"shape": "polygon", "points": corners}])
+
+    def moving():
+        velocity = [length(-900, 900), length(-900, 900)]
+        start = rng.choice([{}, {"velocity": velocity}, {"speed": length(0, 900), "direction": 90}])
+        return start | some(mass=rng.uniform(0.1, 10)) | material()
+
+    def group():
+        form = solid() if contact and rng.random() < 0.5 else {"radius": drawn(3, 12)}
+        return {"count": rng.randrange(12)} | form | moving()
+
+    def area():
+        circle = {"shape": "circle", "radius": length(5, 60)}
+        rect = {"shape": "rect", "size": [length(5, 99), length(5, 99)], "angle": 20}
+        repeat = {"count": [2, 2], "step": [50 * unit, 70 * unit], "stagger": True}
+        return {"position": place()} | rng.choice([circle, rect]) | some(0.2, repeat=repeat)
+
+    def obstacle(_):
+        ring = {"shape": "ring", "position": place(), "radius": length(20, 99), "gap": [10, 80]}
+        line = {"shape": rng.choice(["segment", "polygon"]), "points": [place(), place(), place()]}
+        motion = {"offsets": [[0.1, length(-50, 50), 0], [0.3, 0, 0]], "loop": True}
+        follow = {
+            "target": "a",
+            "max_speed": 300 * unit,
+            "interval": 0.05,
+            "limits": [0, 600 * unit],
+        }
+        course = {} if periodic else rng.choice([{}, {}, {"motion": motion}, {"follow": follow}])
+        return rng.choice([area(), area(), ring, line]) | course | material()
+
+    def sprite(_):
+        frame = {"time": 0.2, "position": place(), "scale": 2, "angle": 45, "opacity": 0.5}
+        text = {"text": "é π", "size": 30 * unit}
+        form = rng.choice(
+            [solid(), text, {"shape": "circle", "radius": length(5, 50), "blur": 0.5}]
+        )
+        return form | some(
+            0.7, position=place(), keyframes=[frame], loop=True, scale=1, stroke="red"
+        )
+
+    forces = [{}, {"gravity": [length(-50, 50), length(0, 2000)]}, {"rolling_friction": 900 * unit}]
+    document = {
+        "duration": 0.5,
+        "seed": rng.randrange(99),
+        "world": {
+            "size": [800 * unit, 600 * unit],
+            "walls": "periodic" if periodic else rng.choice(["all", "all", "none", ["bottom"]]),
+            "solver": "contact" if contact else "auto",
+            "tick_rate": 60,
+            "max_events": 2000,
+        }
+        | ({} if periodic else rng.choice(forces))
+        | some(restitution=rng.random(), wall_restitution=rng.random()),
+        "render": {"width": 80, "fps": 4}
+        | some(0.3, trails=0.2, flashes=0.2, vectors=0.1, labels=True, hud=True)
+        | some(0.2, start=0.1, speed=2, border="gray"),
+        "ball": [{"name": "a", "position": place(), "radius": length(2, 20)} | moving()],
+        "body": few(lambda _: {"position": place()} | solid() | moving(), 0, 2 * contact),
+        "fill": few(lambda _: group() | some(layout=rng.choice(["grid", "hex", "rack"])), 0, 1),
+        "emitter": few(
+            lambda _: group() | {"position": place(), "interval": 0.05, "start": 0}, 0, 1
+        ),
+        "obstacle": few(obstacle, 0, 1, 3),
+        "sensor": few(
+            lambda _: area() | {"action": rng.choice(["count", "remove", "respawn"])}, 0, 2
+        ),
+        "sprite": few(sprite, 0, 0, 1),
+    }
+    if not periodic and rng.random() < 0.4:
+        fan = {"beams": 5, "spread": 90, "spin": 100, "direction": 0, "interval": 0.1}
+        start = rng.choice([{"position": place()}, {"source": "a"}])
+        document |= {
+            "waves": {
+                "speed": 900 * unit,
+                "start_radius": unit,
+                "lifetime": 0.4,
+                "echo_gain": 0.5,
+                "absorb": rng.choice(["wave", "shadow", "none"]),
+                "echo": rng.choice(["center", "contact", "none"]),
+            }
+            | some(tick=0.05, targets="all"),
+            "ping": [start | {"time": 0, "interval": 0.2, "count": 2}],
+            "receiver": few(lambda _: {"position": place()}, 0, 1),
+            "scanner": few(lambda _: {"position": place()} | fan | some(range=300 * unit), 0, 1),
+        }
+    return document
+
+
+def slots(holder, path=()):
+    """Each place in a document, as (its holder, its key, its path)."""
+    for key, value in holder.items() if isinstance(holder, dict) else enumerate(holder):
+        yield holder, key, (*path, key)
+        if isinstance(value, dict | list):
+            yield from slots(value, (*path, key))
+
+
+# These would only make a run long, by asking in earnest for more work.
+_AMOUNTS = {
+    "duration",
+    "max_events",
+    "tick_rate",
+    "fps",
+    "width",
+    "count",
+    "beams",
+    "interval",
+    "tick",
+}
+
+
+def stretch(document, rng):
+    """Give one number an extreme value."""
+    numbers = [
+        (holder, key)
+        for holder, key, path in slots(document)
+        if type(holder[key]) in (int, float)
+        and _AMOUNTS.isdisjoint(path)
+        and path != ("render", "speed")
+    ]
+    holder, key = rng.choice(numbers)
+    extreme = rng.choice(EXTREMES)
+    holder[key] = rng.choice([extreme, holder[key] * extreme])
+
+
+def damage(document, rng):
+    """Replace, remove, rename or copy one value."""
+    places = list(slots(document))
+    holder, key, _ = rng.choice(places)
+    other, other_key, _ = rng.choice(places)
+    harm = rng.randrange(5)
+    if harm == 0:
+        del holder[key]
+    elif harm == 1 and isinstance(holder, dict):
+        holder[str(other_key)] = holder.pop(key)
+    elif harm == 2 and isinstance(holder, dict):
+        holder[str(other_key)] = copy.deepcopy(other[other_key])
+    else:
+        holder[key] = copy.deepcopy(rng.choice(NONSENSE + EXTREMES))

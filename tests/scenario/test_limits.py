@@ -1,0 +1,90 @@
+import tracemalloc
+
+import pytest
+
+from simcli.errors import ScenarioError
+from simcli.scenario import limits
+from simcli.scenario.loading import load
+from simcli.scenario.workload import check_frames
+from tests.scenario.helpers import BALL, CIRCLE, the_mistake
+
+GRID = {"count": [10**6, 10**6], "step": [1, 1]}
+PADDLE = {"target": "ball-0", "interval": 1e-9}
+SHAKE = {"offsets": [[1e-9, 0, 0]], "loop": True}
+
+
+@pytest.mark.parametrize(
+    ("document", "key"),
+    [
+        ({"fill": [{"count": 3e6}, {"count": 4e6}]}, "fill.fill-1.count"),
+        ({"emitter": [{**BALL, "count": 1e12}]}, "emitter.emitter-0.count"),
+        ({"obstacle": [{**CIRCLE, "repeat": GRID}]}, "obstacle.obstacle-0.repeat.count"),
+        ({"sensor": [{**CIRCLE, "repeat": GRID}]}, "sensor.sensor-0.repeat.count"),
+        (
+            {"fill": [{"count": 1e6, "shape": "polygon", "points": [[0, 0]] * 99}]},
+            "fill.fill-0.points",
+        ),
+        ({"ping": [{**BALL, "count": 1e9, "interval": 1e-9}]}, "ping.ping-0.count"),
+        ({"scanner": [{**BALL, "interval": 1e-9}]}, "scanner.scanner-0.interval"),
+        ({"scanner": [{**BALL, "interval": 1e-4, "beams": 1e5}]}, "scanner.scanner-0.beams"),
+        ({"waves": {"tick": 1e-9}}, "waves.tick"),
+        ({"world": {"solver": "contact", "tick_rate": 1e9}}, "world.tick_rate"),
+        (
+            {"ball": [BALL], "obstacle": [{**CIRCLE, "follow": PADDLE}]},
+            "obstacle.obstacle-0.follow.interval",
+        ),
+        ({"obstacle": [{**CIRCLE, "motion": SHAKE}]}, "obstacle.obstacle-0.motion.offsets"),
+        ({"render": {"speed": 1e-12}}, "render.speed"),
+        ({"render": {"scale": 1000}}, "render.scale"),
+        ({"render": {"width": 16000}}, "render.width"),
+        ({"ball": [BALL] * (limits.TABLES + 1)}, ""),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_past_a_limit_is_a_refusal_by_key(document, key):
+    mistake = the_mistake(document)
+    assert mistake.key == key
+    assert "limit" in mistake.problem
+
+
+def test_real_use_is_within_the_limits():
+    scenario = load(
+        {
+            "duration": 6 * 3600,
+            "world": {"size": [76800, 43200], "solver": "contact"},
+            "render": {"width": 7680, "fps": 120},
+            "fill": [{"count": 2_000_000, "radius": 2, "speed": 500}],
+        }
+    )
+    check_frames(scenario)
+    assert scenario.fill[0].count == 2_000_000
+
+
+def test_frames_are_limited_only_where_they_are_made():
+    scenario = load({"duration": 1e6})
+    with pytest.raises(ScenarioError, match="duration: makes 30,000,000 frames"):
+        check_frames(scenario)
+
+
+def test_a_huge_file_is_refused_unread(tmp_path):
+    path = tmp_path / "huge.toml"
+    with path.open("wb") as file:
+        file.truncate(8 * limits.FILE_BYTES)
+    tracemalloc.start()
+    try:
+        assert "too large" in the_mistake(path).problem
+        assert tracemalloc.get_traced_memory()[1] < 2 * limits.FILE_BYTES
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("depth", [20, 100_000])
+@pytest.mark.parametrize("form", ["x = {0}{1}", "{2}a = 1", "[{2}a]"])
+def test_deep_nesting_is_refused(form, depth):
+    assert "nested" in the_mistake(form.format("[" * depth, "]" * depth, "a." * depth)).problem
+
+
+def test_a_dict_that_holds_itself_is_refused():
+    document = {}
+    document["world"] = document
+    assert "nested" in the_mistake(document).problem
