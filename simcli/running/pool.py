@@ -183,7 +183,8 @@ class Pool(Generic[T, R]):
             worker.set_clock(content, when)
         elif report is Report.ERROR:
             self._discard(worker)
-            raise content
+            error, trace = content
+            raise error from RuntimeError(f"in a worker:\n{trace}")
         else:
             self._busy.remove(worker)
             self._idle.append(worker)

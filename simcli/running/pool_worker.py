@@ -98,5 +98,4 @@ def serve() -> None:
             parent.tell(Report.CLOCK, True)
             parent.tell(Report.RESULT, function(task))
     except Exception as error:
-        error.add_note(f"In the worker:\n{traceback.format_exc()}")
-        parent.tell(Report.ERROR, error)
+        parent.tell(Report.ERROR, (error, traceback.format_exc()))

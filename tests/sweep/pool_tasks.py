@@ -3,7 +3,10 @@
 import logging
 import os
 import time
+import types
 from pathlib import Path
+
+from simcli import numerics
 
 
 def act(task):
@@ -12,6 +15,8 @@ def act(task):
         time.sleep(subject)
     elif verb == "spin":
         sum(range(10**15))  # One call into C, which never lets go of the GIL.
+    elif verb == "compile":
+        compile_slowly(subject)
     elif verb == "die":
         with Path(subject).open("a") as deaths:
             deaths.write("x")
@@ -25,3 +30,16 @@ def act(task):
         print(subject, flush=True)
         logging.getLogger("simcli").warning(subject)
     return os.getpid()
+
+
+def compile_slowly(seconds):
+    from simcli.numerics import jit
+
+    compiler = types.ModuleType("simcli.numerics.compiler")
+    compiler.machine_code = lambda function, *_: time.sleep(seconds) or function
+    numerics.compiler = compiler
+    jit.entry_point("a test")(compile_nothing)()
+
+
+def compile_nothing():
+    pass

@@ -1,9 +1,13 @@
 import itertools
+import subprocess
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 from simcli.running.pool import DIED, Lost, Pool
+from tests.sweep.helpers import is_gone, wait_until
 from tests.sweep.pool_tasks import act
 
 
@@ -44,3 +48,22 @@ def test_a_notice_is_passed_on_once_and_printing_does_no_harm(caplog):
     with Pool(act, 1) as pool:
         assert len(list(pool.map([("say", "a heap")] * 3))) == 3
     assert caplog.messages == ["a heap"]
+
+
+def test_compiling_does_not_count_against_the_timeout(tmp_path):
+    with Pool(act, 1, timeout=1) as pool:
+        ((_, result),) = pool.map([("compile", 1.5)])
+    assert isinstance(result, int)
+
+
+def test_a_busy_worker_dies_with_its_parent():
+    program = (
+        "from simcli.running.pool import Pool; from tests.sweep.pool_tasks import act\n"
+        "for _, worker in Pool(act, 1).map([('nothing', 0), ('sleep', 100)]):\n"
+        "    print(worker, flush=True)"
+    )
+    command, root = [sys.executable, "-c", program], Path(__file__).parents[2]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    assert wait_until(lambda: is_gone(worker), 10)

@@ -1,0 +1,78 @@
+"""The scenario and its images and fonts, read once, in a form that can go to any machine."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from simcli.files import write_whole
+from simcli.scenario.documents import value_at
+from simcli.scenario.loading import load_text
+from simcli.scenario.model import Scenario
+from simcli.scenario.saving import to_toml
+from simcli.sweep.names import safe
+
+ASSETS = "assets"
+
+_FILE_KEYS = ("image", "font")
+
+
+@dataclass(frozen=True)
+class Inputs:
+    text: str
+    """The scenario, naming its files by their copies."""
+    stem: str
+    copies: dict[str, str]
+    """The name of each file's copy, by its path as the scenario or the plan writes it."""
+    files: dict[str, bytes]
+    """By the name of the copy, which holds a hash of the content."""
+
+    def scenario(self, folder: Path | None = None) -> Scenario:
+        return load_text(self.text, self.stem, folder)
+
+    def write_files(self, folder: Path) -> None:
+        for name, content in self.files.items():
+            (folder / ASSETS).mkdir(exist_ok=True)
+            write_whole(folder / name, content)
+
+    def with_copies(self, value: Any, key: str = "") -> Any:
+        """A run's values, or one of them, with each file replaced by its copy."""
+        if isinstance(value, dict):
+            return {name: self.with_copies(part, name) for name, part in value.items()}
+        if isinstance(value, list):
+            return [self.with_copies(part, key) for part in value]
+        if isinstance(value, str) and key.rpartition(".")[2] in _FILE_KEYS:
+            return self.copies.get(value, value)
+        return value
+
+
+def gather(scenario: Scenario, variants: Iterable[Scenario]) -> Inputs:
+    """Check and read every file that the scenario or one of its variants names."""
+    names: dict[Path, str] = {}
+    copies: dict[str, str] = {}
+    files: dict[str, bytes] = {}
+
+    def take(variant: Scenario) -> None:
+        assets = variant.assets()
+        if unread := set(assets.values()) - names.keys():
+            from simcli.render.assets import check_assets
+
+            check_assets(variant)
+            for path in sorted(unread):
+                content = path.read_bytes()
+                names[path] = _copy_name(path, content)
+                files[names[path]] = content
+        for key, path in assets.items():
+            copies[value_at(variant.source.document, key)] = names[path]
+
+    take(scenario)
+    for variant in variants:
+        take(variant)
+    return Inputs(to_toml(scenario, names), scenario.stem, copies, files)
+
+
+def _copy_name(path: Path, content: bytes) -> str:
+    mark = hashlib.sha256(content).hexdigest()[:8]
+    stem = safe(path.stem.removesuffix(f"-{mark}")).replace(".", "-") or "file"
+    return f"{ASSETS}/{stem}-{mark}.{safe(path.suffix) or 'bin'}"

@@ -1,0 +1,173 @@
+"""Sweeps on a real Dask scheduler and workers, all on the loopback interface."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from PIL import Image
+
+from simcli.sweep import cluster
+from simcli.sweep.journal import Journal
+from tests.sweep.helpers import ENDLESS, GAS, files_in, is_gone, rows_of, sweep, wait_until
+
+distributed = pytest.importorskip("distributed")
+
+_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+class Servers:
+    def __init__(self, folder, processes):
+        self._folder, self._processes = folder, processes
+        file = folder / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", file)
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+        self.client = distributed.Client(self.address, set_as_default=False, timeout=60)
+        self.workers = []
+
+    def have_workers(self, count):
+        self.workers = [worker for worker in self.workers if worker.poll() is None]
+        while len(self.workers) < count:
+            options = ("--no-nanny", "--nthreads", "1", "--local-directory", self._folder)
+            self.workers.append(self._start("worker", self.address, *options))
+        wait_until(lambda: len(self.client.nthreads()) == len(self.workers))
+
+    def _start(self, *arguments):
+        process = psutil.Popen(
+            [sys.executable, "-m", "dask", *map(str, arguments), *_LOOPBACK],
+            cwd=self._folder,
+            env={**os.environ, "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False"},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        self._processes.append(process)
+        return process
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    processes = []
+    try:
+        running = Servers(tmp_path_factory.mktemp("cluster"), processes)
+        yield running
+        running.client.close()
+    finally:
+        for process in processes:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+            process.wait()
+
+
+def after_runs(monkeypatch, count, action):
+    """Call `action` once, when so many runs have been recorded."""
+    record, names = Journal.record, []
+
+    def counting(journal, name, outcome):
+        record(journal, name, outcome)
+        names.append(name)
+        if len(names) == count:
+            action()
+
+    monkeypatch.setattr(Journal, "record", counting)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_bytes_as_one_job(
+    servers, gas, out, tmp_path, monkeypatch
+):
+    servers.have_workers(2)
+    gas.write_text(GAS + 'image = "noise.png"')
+    Image.effect_noise((450, 450), 99).save(tmp_path / "noise.png")
+    assert (tmp_path / "noise.png").stat().st_size > cluster._LARGEST_INLINE_INPUTS
+    flags = (gas, "--vary", "world.max_events=2,999", "--seeds", 10, "--format", "png,jsonl")
+    assert sweep(*flags, "--jobs", 1, "-o", tmp_path / "local").exit_code == 1
+
+    victim, orphans = servers.workers[0], []
+
+    def kill_a_worker():
+        orphans.extend(wait_until(victim.children))
+        victim.kill()
+        # From here on the workers can have the inputs only from the tasks.
+        for image in (tmp_path / "noise.png", *(out / "assets").iterdir()):
+            image.rename(image.with_suffix(".hidden"))
+
+    after_runs(monkeypatch, 3, kill_a_worker)
+    assert sweep(*flags, "--scheduler", servers.address, "-o", out).exit_code == 1
+    (hidden,) = (out / "assets").iterdir()
+    hidden.rename(hidden.with_suffix(".png"))
+    assert [row["status"] for row in rows_of(out)] == ["failed"] * 10 + ["ok"] * 10
+    assert files_in(out) == files_in(tmp_path / "local")
+    assert victim.wait() != 0
+    wait_until(lambda: all(map(is_gone, orphans)), 10)
+
+
+def test_a_run_times_out_and_an_interrupt_ends_the_next(servers, gas, out, monkeypatch):
+    servers.have_workers(1)
+
+    def interrupt():
+        raise KeyboardInterrupt
+
+    flags = (gas, *ENDLESS, "--scheduler", servers.address, "-o", out)
+    assert sweep(*flags, "--vary", "duration=20000", "--timeout", 0.2).exit_code == 1
+    assert rows_of(out)[0]["message"] == "timed out after 0.2 s"
+    after_runs(monkeypatch, 1, interrupt)
+    assert sweep(*flags, "--vary", "duration=0.1,20000").exit_code == 130
+    wait_until(lambda: not any(worker.children() for worker in servers.workers), 20)
+
+
+@pytest.mark.parametrize("joins_later", [False, True])
+def test_a_worker_with_another_release_is_refused(servers, gas, out, monkeypatch, joins_later):
+    def pretend(version):
+        from simcli import revisions
+
+        revisions.VERSION = version
+
+    def age_the_workers(*_):
+        servers.client.run(pretend, "0.0.1")
+        return b""
+
+    servers.have_workers(1)
+    if joins_later:
+        monkeypatch.setattr(cluster.Cluster, "_share", age_the_workers)
+    else:
+        age_the_workers()
+    try:
+        result = sweep(gas, "--scheduler", servers.address, "-o", out)
+    finally:
+        servers.client.run(pretend, cluster.VERSION)
+    assert result.exit_code == 2
+    assert "has simcli 0.0.1" in result.stderr
+    assert not (out / "results.csv").exists()
+
+
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_scheduler_that_does_not_answer(gas, out, monkeypatch, listening):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        if listening:
+            held.listen()
+        address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
+        result = sweep(gas, "--scheduler", address, "-o", out)
+    assert result.exit_code == 2
+    assert f"no Dask scheduler answers at {address}" in result.stderr
+    assert not out.exists()
+
+
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1", "nonsense://127.0.0.1:0"])
+def test_what_is_not_an_address_is_refused(gas, out, address, monkeypatch):
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it connected"))
+    result = sweep(gas, "--scheduler", address, "-o", out)
+    assert result.exit_code == 2
+    assert "is not an address" in result.stderr
+
+
+def test_the_missing_extra_is_named(gas, out, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = sweep(gas, "--scheduler", "unused", "-o", out)
+    assert result.exit_code == 2
+    assert 'extra "cluster"' in result.stderr
