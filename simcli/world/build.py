@@ -77,7 +77,7 @@ def add_ball(world: World, keys: Mapping[str, Any], scene: Scene | None = None) 
     Raises ScenarioError, and changes nothing, if the keys are wrong, the name is taken, it is
     outside the walls, or it overlaps something in `scene`.
     """
-    ball = loading.load_ball(keys)
+    ball = loading.load_ball(keys, world.scenario)
     if not ball.name:
         number = len(world.scenario.ball) + len(world.bodies) - _declared_bodies(world.scenario)
         while _taken(world, f"ball-{number}"):

@@ -9,10 +9,10 @@ from simcli.numerics.jit import Table
 from simcli.records.layout import NOBODY
 from simcli.scenario.model import LISTS
 from simcli.world.layout import TOUCH, Curve, Shape, Side
-from simcli.world.nearby import CircleIndex, Pairs, meeting_each_other
+from simcli.world.nearby import Pairs
 from simcli.world.scenery import Scenery
-from simcli.world.shapes import Shapes, overlapping
-from simcli.world.site import Site
+from simcli.world.shapes import Shapes
+from simcli.world.site import Crowd, Site
 from simcli.world.world import World
 
 
@@ -39,8 +39,7 @@ def start_mistakes(world: World, site: Site) -> Iterator[Mistake]:
         fix = "Move it so that all of it is inside."
         yield Mistake(f'"{name(row)}" {problem}', fix, (*paths.of(row), "position"))
 
-    near = meeting_each_other(singles.circles, site.period)
-    clashes = overlapping(singles, singles, near, site.period, site.slack)
+    clashes = Crowd(singles, site.period, site.slack).overlapping_each_other()
     for pairs in (clashes, _by_id(site.scenery.overlapping(singles, site.slack), world.obstacles)):
         for row, other in _each_once(pairs):
             fix = "Move one of the two. They may touch at the start, but not overlap."
@@ -113,8 +112,7 @@ def obstruction_among(
     world: World, shapes: Shapes, bodies: Shapes, ids: Table, scenery: Scenery
 ) -> str | None:
     slack = TOUCH * world.extent
-    near = CircleIndex(shapes.circles, world.period).meeting(bodies.circles)
-    for row, _ in _each_once(overlapping(bodies, shapes, near, world.period, slack)):
+    for row, _ in _each_once(Crowd(shapes, world.period, slack).overlapping(bodies)):
         return world.objects.name(ids[row])
     for _, id in _each_once(_by_id(scenery.overlapping(shapes, slack), world.obstacles)):
         return world.objects.name(id)

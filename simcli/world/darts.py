@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.world.nearby import Flags, Floats, Indices, meeting_each_other
-from simcli.world.shapes import Shapes, overlapping
+from simcli.world.nearby import Flags, Floats, Indices
+from simcli.world.shapes import Shapes
 from simcli.world.site import Crowd, Site
 
 _LEAST_YIELD = 0.025
@@ -38,7 +38,7 @@ class Darts:
         """The next `tries` places of each of these bodies, one body after another."""
         counter = (self.thrown[rows, None] + np.arange(tries, dtype=np.uint64)).ravel()
         rows = np.repeat(rows, tries)
-        state = self.tickets[rows] + counter * np.uint64(0x9E3779B97F4A7C15)
+        state: NDArray[np.uint64] = self.tickets[rows] + counter * np.uint64(0x9E3779B97F4A7C15)
         bits = _scrambled(state)
         left, top = self.left[rows], self.top[rows]
         x = left + (self.right[rows] - left) * ((bits >> np.uint64(32)) / 2.0**32)
@@ -49,7 +49,7 @@ class Darts:
     def land(self, site: Site, rows: Indices, darts: Shapes, good: Flags) -> Flags:
         """Move each body to its first good dart, and say which had one."""
         good = good.reshape(len(rows), -1)
-        first, landed = good.argmax(axis=1), good.any(axis=1)
+        first, landed = good.argmax(axis=1), np.asarray(good.any(axis=1))
         chosen = (np.arange(len(rows)) * good.shape[1] + first)[landed]
         site.shapes.x[rows[landed]], site.shapes.y[rows[landed]] = darts.x[chosen], darts.y[chosen]
         self.thrown[rows] += np.where(landed, first + 1, good.shape[1]).astype(np.uint64)
@@ -87,18 +87,17 @@ def throw(site: Site, darts: Darts, pending: Indices, landmarks: Crowd, peers: F
         pending = pending[~site.placed[pending]]
         if open_ground >= _LEAST_SAMPLE and gaps < _LEAST_YIELD * open_ground:
             break
-        tries = max(
-            1, min(4 * tries, thrown // gaps if gaps else budget, budget // max(1, len(pending)))
-        )
+        # Each round indexes the crowd anew, so the last few bodies get more tries than they need.
+        needed = thrown // max(1, gaps)
+        share = budget // max(1, len(pending))
+        tries = max(1, min(max(needed, share // 4), 8 * needed, 4 * tries, share))
     return pending
 
 
 def _settle_disputes(site: Site, rows: Indices) -> None:
     """Of two that landed on each other, the later-numbered must try again."""
     site.placed[rows] = True
-    shapes = site.shapes.take(rows)
-    near = meeting_each_other(shapes.circles, site.period)
-    for later, _ in overlapping(shapes, shapes, near, site.period, site.slack):
+    for later, _ in site.crowd(rows).overlapping_each_other():
         site.placed[rows[later]] = False
 
 

@@ -19,6 +19,10 @@ from simcli.world.world import World
 _ORDER = ("rack", "grid", "hex", "random")
 """The layouts with least freedom choose first."""
 _DENSEST_DISCS = math.pi / math.sqrt(12)
+_JAMMED = 0.82
+"""Many equal discs at random jam before this packing, so there is no use in trying."""
+_FEWER = "Use fewer or smaller ones, or a larger region."
+_OR_HEX = 'Use fewer or smaller ones, a larger region, or layout = "hex".'
 
 
 class _Order(NamedTuple):
@@ -57,9 +61,7 @@ def place_fills(world: World, site: Site) -> Iterator[Mistake]:
     ]
     if fills and (row := scatter(site, fills)) is not None:
         order = next(order for order in random if order.rows.start <= row < order.rows.stop)
-        yield _too_full(
-            order, site, 'Use fewer or smaller ones, a larger region, or layout = "hex".'
-        )
+        yield _too_full(order, site, _OR_HEX)
 
 
 def _region(world: World, fill: Fill) -> Region:
@@ -89,8 +91,11 @@ def _plainly_impossible(order: _Order, site: Site) -> Mistake | None:
         )
         return order.mistake(problem, "Use smaller ones, or a larger region.", "region")
     equal_discs = not members.count[0] and members.radius.min() == members.radius.max()
-    if _packing(order, site) > (_DENSEST_DISCS if equal_discs else 1) + 1e-9:
-        return _too_full(order, site, "Use fewer or smaller ones, or a larger region.")
+    packing = _packing(order, site) - 1e-9
+    if packing > (_DENSEST_DISCS if equal_discs else 1):
+        return _too_full(order, site, _FEWER)
+    if equal_discs and order.fill.layout == "random" and len(members) > 1000 and packing > _JAMMED:
+        return _too_full(order, site, _OR_HEX)
     return None
 
 
@@ -101,7 +106,7 @@ def _arrange(order: _Order, world: World, site: Site) -> Mistake | None:
     else:
         places = lattices.spread(members, order.region, site, staggered=layout == "hex")
     if places is None:
-        return _too_full(order, site, "Use fewer or smaller ones, or a larger region.")
+        return _too_full(order, site, _FEWER)
     if layout == "rack" and (other := first_obstruction(world, site, members.at(*places))):
         fix = "A rack stands in the middle of its region: move one of the two."
         return order.mistake(f'overlaps "{other}"', fix, "region")

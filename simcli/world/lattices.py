@@ -17,7 +17,7 @@ _MOST_PLACES = 8_000_000
 
 
 class _Cell(NamedTuple):
-    """The room that any member of a fill needs: a disc, or for polygons an upright box."""
+    """The room that any member of a fill needs: a disc or an upright box, whichever is smaller."""
 
     width: float
     height: float
@@ -36,8 +36,10 @@ class _Cell(NamedTuple):
 
 def _cell(members: Shapes) -> _Cell:
     left, right, top, bottom = members.reach().max(axis=1).tolist()
-    round = not members.count[0]
-    return _Cell(left + right, top + bottom, round, (left - right) / 2, (top - bottom) / 2)
+    radius = float(members.radius.max())
+    if math.pi * radius * radius < (left + right) * (top + bottom):
+        return _Cell(2 * radius, 2 * radius, True, 0.0, 0.0)
+    return _Cell(left + right, top + bottom, False, (left - right) / 2, (top - bottom) / 2)
 
 
 def rack(members: Shapes, region: Region, slack: float) -> Places | None:

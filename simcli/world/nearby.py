@@ -74,7 +74,7 @@ def wrapped(values: Floats, length: float) -> Floats:
 
 def size_classes(radius: Floats) -> Indices:
     """0 for radii above half the largest, 1 for those above a quarter, and so on."""
-    return (np.frexp(radius.max() / radius)[1] - 1).astype(np.intp)
+    return np.array(np.frexp(radius.max() / radius)[1] - 1, np.intp)
 
 
 class CircleIndex:
@@ -88,12 +88,15 @@ class CircleIndex:
         if len(others.x) * len(self._circles.x) <= _FEW_PAIRS:
             yield self._all_pairs(others)
             return
-        for first in range(0, len(others.x), CHUNK):
-            chunk = others.take(slice(first, first + CHUNK))
+        order = _down_the_page(others.y)
+        for first in range(0, len(order), CHUNK):
+            asking = order[first : first + CHUNK]
+            chunk = others.take(asking)
             for grid in self._grids:
                 rows, images = _images(chunk, grid.largest, self._period)
+                rows = asking[rows]
                 for image, own in grid.meeting(images):
-                    yield rows[image] + first, own
+                    yield rows[image], own
 
     def _all_pairs(self, others: Circles) -> Pairs:
         own = self._circles
@@ -110,10 +113,22 @@ class CircleIndex:
 
 
 def meeting_each_other(circles: Circles, period: Period = None) -> Iterator[Pairs]:
-    """Pairs of rows whose circles meet, the later row first."""
-    for later, earlier in CircleIndex(circles, period).meeting(circles):
+    return each_pair_once(CircleIndex(circles, period).meeting(circles))
+
+
+def each_pair_once(chunks: Iterator[Pairs]) -> Iterator[Pairs]:
+    """Of pairs of rows of one table, those with the later row first."""
+    for later, earlier in chunks:
         once = np.flatnonzero(later > earlier)
         yield later[once], earlier[once]
+
+
+def _down_the_page(y: Floats) -> Indices:
+    """Rows in bands from top to bottom, so that a large grid is read in the order it is stored."""
+    if len(y) <= CHUNK:
+        return np.arange(len(y))
+    band = (y - y.min()) * (255 / (np.ptp(y) or 1.0))
+    return np.argsort(band.astype(np.uint8), kind="stable")
 
 
 def _images(circles: Circles, reach: float, period: Period) -> tuple[Indices, Circles]:

@@ -6,9 +6,8 @@ import numpy as np
 
 from simcli.errors import Mistake
 from simcli.numerics.jit import Table
-from simcli.records.layout import NOBODY
 from simcli.world.checks import Paths
-from simcli.world.layout import TOUCH, Shape
+from simcli.world.layout import TOUCH
 from simcli.world.nearby import Flags, Floats
 from simcli.world.world import World
 
@@ -31,12 +30,13 @@ def periodic_mistakes(world: World) -> Iterator[Mistake]:
         yield Mistake(f'"{name(id)}" {size_problem(world)}', SMALLER, paths.of(id))
 
     slack, size = TOUCH * world.extent, (world.width, world.height)
-    for rows, (low, high) in ((obstacles, _swept_boxes(world)), (sensors, _sensor_boxes(sensors))):
+    for rows, (low, high) in (
+        (obstacles, _obstacle_boxes(world)),
+        (sensors, _sensor_boxes(sensors)),
+    ):
         sticks_out = ((low < -slack) | (high - size > slack)).any(axis=1)
         for id in _first_of_each_group(world, rows["id"][sticks_out]):
-            fix = (
-                "Only bodies wrap. Keep all of it inside, wherever it moves; a paddle needs limits."
-            )
+            fix = "Only bodies wrap. Keep all of it inside."
             yield Mistake(f'"{name(id)}" sticks out of the periodic world', fix, paths.of(id))
 
 
@@ -54,27 +54,15 @@ def _sensor_boxes(sensors: Table) -> tuple[Floats, Floats]:
     return centre - reach, centre + reach
 
 
-def _swept_boxes(world: World) -> tuple[Floats, Floats]:
-    """The corners of the box that holds each obstacle wherever it goes."""
+def _obstacle_boxes(world: World) -> tuple[Floats, Floats]:
+    """Their top left and bottom right corners. Loading has refused any that moves or spins."""
     rows = np.asarray(world.obstacles)
     pivot = np.column_stack((rows["x"], rows["y"]))
     low, high = pivot - rows["radius"][:, None], pivot + rows["radius"][:, None]
-    straight = np.isin(rows["shape"], (Shape.POLYGON, Shape.CHAIN))
-    if straight.any():
-        starts, still = rows["first_vertex"][straight], rows["spin"][straight, None] == 0
-        for box, extreme in ((low, np.minimum), (high, np.maximum)):
-            exact = extreme.reduceat(world.obstacle_vertices, starts)
-            box[straight] = np.where(still, exact, box[straight])
-
-    if len(world.waypoints):
-        moving = rows["waypoint_count"] > 0
-        starts, path = np.unique(rows["first_waypoint"][moving], return_inverse=True)
-        offsets = np.column_stack((world.waypoints["dx"], world.waypoints["dy"]))
-        low[moving] += np.minimum.reduceat(offsets, starts)[path]
-        high[moving] += np.maximum.reduceat(offsets, starts)[path]
-
-    paddles = np.flatnonzero(rows["target"] != NOBODY)
-    along = paddles, rows["axis"][paddles]
-    low[along] += rows["low"][paddles] - pivot[along]
-    high[along] += rows["high"][paddles] - pivot[along]
+    if len(world.obstacle_vertices):
+        straight = rows["vertex_count"] > 0
+        low[straight] = np.minimum.reduceat(world.obstacle_vertices, rows["first_vertex"][straight])
+        high[straight] = np.maximum.reduceat(
+            world.obstacle_vertices, rows["first_vertex"][straight]
+        )
     return low, high

@@ -68,7 +68,8 @@ class Shapes:
         if len(vertices):
             body, vertex = expand(bodies["first_vertex"], count)
             cos, sin = cos_sin(np.array(bodies["angle"]))
-            corners = np.column_stack(turned(*vertices[vertex].T, cos[body], sin[body]))
+            own_x, own_y = vertices[vertex].T
+            corners = np.column_stack(turned(own_x, own_y, cos[body], sin[body]))
         return Shapes(x, y, radius, np.cumsum(count) - count, count, corners)
 
     @staticmethod
@@ -91,7 +92,7 @@ class Shapes:
 
     def edges(self, rows: Indices) -> Edges:
         first, count = self.first[rows], self.count[rows]
-        ring = first + np.arange(count.max() + 1)[:, None] % count
+        ring: Indices = first + np.arange(count.max() + 1)[:, None] % count
         x, y = self.corners[:, 0][ring], self.corners[:, 1][ring]
         return Edges(x[:-1], y[:-1], x[1:] - x[:-1], y[1:] - y[:-1])
 
@@ -114,7 +115,7 @@ class Shapes:
         if len(self.corners):
             shape, corner = expand(self.first, self.count)
             first = self.first[shape]
-            following = first + (corner - first + 1) % self.count[shape]
+            following: Indices = first + (corner - first + 1) % self.count[shape]
             (x, y), (next_x, next_y) = self.corners[corner].T, self.corners[following].T
             twice = np.bincount(shape, x * next_y - y * next_x, len(self))
             areas = np.where(self.count > 0, twice / 2, areas)
@@ -152,16 +153,6 @@ def overlap_at(a: Shapes, b: Shapes, pairs: Pairs, dx: Floats, dy: Floats) -> Ov
     for k in a.polygon_chunks(i, b.count[j] > 0):
         result.put(k, _polygon_in_polygon(dx[k], dy[k], a.edges(i[k]), b.edges(j[k])))
     return result
-
-
-def overlapping(
-    a: Shapes, b: Shapes, candidates: Iterator[Pairs], period: Period, slack: float
-) -> Iterator[Pairs]:
-    """Those of the candidates that overlap by more than `slack`."""
-    for i, j in candidates:
-        if len(i):
-            deep = np.flatnonzero(overlap(a, b, (i, j), period).depth > slack)
-            yield i[deep], j[deep]
 
 
 def disc_in_polygon(x: Floats, y: Floats, radius: Floats | float, edges: Edges) -> Overlap:

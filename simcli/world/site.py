@@ -1,13 +1,14 @@
 """What already takes up room while fills are placed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from simcli.world.nearby import CircleIndex, Flags, Period
+from simcli.world.nearby import CircleIndex, Circles, Flags, Indices, Pairs, Period, each_pair_once
 from simcli.world.scenery import Scenery
-from simcli.world.shapes import Shapes, overlapping
+from simcli.world.shapes import Shapes, overlap
 
 
 class Region(NamedTuple):
@@ -28,18 +29,40 @@ class Region(NamedTuple):
 
 
 class Crowd:
-    """Bodies that stay where they are while others look for a place."""
+    """Bodies that stay where they are, for asking what overlaps them by more than `slack`."""
 
     def __init__(self, shapes: Shapes, period: Period, slack: float) -> None:
         self._shapes, self._period, self._slack = shapes, period, slack
         self._index = CircleIndex(shapes.circles, period)
 
-    def blocks(self, shapes: Shapes) -> Flags:
-        blocked = np.zeros(len(shapes), bool)
-        near = self._index.meeting(shapes.circles)
-        for row, _ in overlapping(shapes, self._shapes, near, self._period, self._slack):
-            blocked[row] = True
-        return blocked
+    def overlapping(self, others: Shapes) -> Iterator[Pairs]:
+        """Rows of `others`, and the rows of the crowd that they overlap."""
+        return self._confirmed(others, self._near(others))
+
+    def overlapping_each_other(self) -> Iterator[Pairs]:
+        return self._confirmed(self._shapes, each_pair_once(self._near(self._shapes)))
+
+    def blocks(self, others: Shapes) -> Flags:
+        return _flagged(self.overlapping(others), len(others))
+
+    def _near(self, others: Shapes) -> Iterator[Pairs]:
+        return self._index.meeting(Circles(others.x, others.y, others.radius - self._slack))
+
+    def _confirmed(self, others: Shapes, near: Iterator[Pairs]) -> Iterator[Pairs]:
+        """Discs whose circles overlap need no second look."""
+        polygons = others.count.any() or self._shapes.count.any()
+        for i, j in near:
+            if polygons and len(i):
+                deep = overlap(others, self._shapes, (i, j), self._period).depth > self._slack
+                i, j = i[deep], j[deep]
+            yield i, j
+
+
+def _flagged(pairs: Iterator[Pairs], count: int) -> Flags:
+    flags = np.zeros(count, bool)
+    for rows, _ in pairs:
+        flags[rows] = True
+    return flags
 
 
 @dataclass(frozen=True)
@@ -52,11 +75,8 @@ class Site:
     slack: float
     """An overlap no deeper than this is a touch."""
 
-    def crowd(self, which: Flags) -> Crowd:
+    def crowd(self, which: Flags | Indices | slice) -> Crowd:
         return Crowd(self.shapes.take(which), self.period, self.slack)
 
     def scenery_blocks(self, shapes: Shapes) -> Flags:
-        blocked = np.zeros(len(shapes), bool)
-        for row, _ in self.scenery.overlapping(shapes, self.slack):
-            blocked[row] = True
-        return blocked
+        return _flagged(self.scenery.overlapping(shapes, self.slack), len(shapes))
