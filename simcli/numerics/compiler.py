@@ -11,7 +11,10 @@ from filelock import FileLock, Timeout
 from numba.core import event
 from numba.extending import register_jitable
 
-from simcli.numerics import cache
+from simcli.numerics import (
+    cache,
+    lowering,  # noqa: F401  (it registers itself)
+)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _COMPILER = f"{numba.__version__} {np.__version__} {_OPTIONS}"

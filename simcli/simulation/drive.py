@@ -43,7 +43,7 @@ def sensor_depth(sensor: Row, x: float, y: float) -> float:
     """How far a point is inside a sensor; negative outside."""
     dx, dy = x - sensor.x, y - sensor.y
     depth: float
-    if sensor.shape == Shape.CIRCLE:
+    if sensor["shape"] == Shape.CIRCLE:
         depth = sensor.radius - math.sqrt(dx * dx + dy * dy)
     else:
         along, across = dx * sensor.cos + dy * sensor.sin, dy * sensor.cos - dx * sensor.sin

@@ -65,7 +65,8 @@ def _check_final(final, want, tolerance):
 
 def _check_values(got, wanted, tolerance):
     for key, value in wanted.items():
-        assert got[key] == pytest.approx(value, abs=tolerance, rel=0), (key, got)
+        close = value if isinstance(value, str) else pytest.approx(value, abs=tolerance, rel=0)
+        assert got[key] == close, (key, got)
 
 
 def _check_range(label, value, bounds):

@@ -1,0 +1,52 @@
+"""What can happen next, packed into one integer whose order settles ties in time."""
+
+from enum import IntEnum
+
+from simcli.numerics.jit import inlined
+
+NO_KEY = (1 << 63) - 1
+_INDEX = (1 << 28) - 1
+
+
+class What(IntEnum):
+    """At one instant these happen in this order, then by the first index, then by the second."""
+
+    TURN = 0
+    """A moving obstacle takes a new velocity."""
+    REVIEW = 1
+    """Only the search: a ball looks again for its next event."""
+    CROSS = 2
+    """Only the search: a ball enters another cell."""
+    STOP = 3
+    LOOSEN = 4
+    """A ball's support ends, or changes speed."""
+    SURFACE = 5
+    PAIR = 6
+    LEAVE = 7
+    ENTER = 8
+    EXIT = 9
+    WRAP = 10
+    SPAWN = 11
+
+
+@inlined
+def pack(what: int, first: int, second: int) -> int:
+    return (int(what) << 57) | (int(first) << 29) | (int(second) << 1)
+
+
+@inlined
+def pack_pair(owner: int, other: int) -> int:
+    """The lower-numbered ball comes first. The last bit says that the second one foresaw it."""
+    return pack(What.PAIR, min(owner, other), max(owner, other)) | int(owner > other)
+
+
+@inlined
+def unpack(key: int) -> tuple[int, int, int]:
+    return key >> 57, (key >> 29) & _INDEX, (key >> 1) & _INDEX
+
+
+@inlined
+def earlier(time: float, key: int, other_time: float, other_key: int) -> tuple[float, int]:
+    if other_time < time or (other_time == time and other_key < key):
+        return other_time, other_key
+    return time, key

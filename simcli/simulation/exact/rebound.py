@@ -1,0 +1,106 @@
+"""How fast two things part after an impact: by the restitution, but for two rules.
+
+Resting. Under a force, lossy bounces shrink without end. One that would rise by less than HOVER
+of the radius settles: the ball is laid on a face, or else keeps up hops of that height.
+
+Collapse. Lossy balls in a tight group can collide without end in a finite time. In a long burst,
+impacts far slower than the burst's fastest keep their speed. That never adds energy.
+"""
+
+import math
+from typing import NamedTuple
+
+from simcli.numerics.jit import Row, inlined, kernel
+from simcli.simulation.exact.state import NOISE, Mood
+
+HOVER = 5e-4
+"""The height of a resting ball's hops, as a share of its radius."""
+
+QUIET = 3.0
+"""Contacts of settled balls up to this multiple of the hop speed are not logged. Such a bounce
+rises by 0.45% of the radius."""
+
+ELASTIC_HOVER = 0.1
+"""An elastic ball that starts on a curve hops by this share of the touching distance."""
+
+TIGHT = 1e-2
+"""An impact continues a burst if it follows a flight shorter than this share of the radius."""
+
+FREE_IMPACTS = 4
+LEAST_REBOUND_GROWTH = 1e-7
+LEAST_REBOUND_LIMIT = 1e-3
+"""The least rebound, as a share of the burst's peak, is GROWTH × n² up to LIMIT, where n counts
+the impacts of the burst after the FREE ones."""
+
+
+class Verdict(NamedTuple):
+    rebound: float
+    settles: bool
+    """The contact is a resting one."""
+    quiet: bool
+    """It was one already, and is not logged."""
+    calm: float
+    """For a contact that settles, the speed under which the ball may be brought to a halt."""
+
+
+@inlined
+def count_burst(a: Row, b: Row, approach: float, flown: float, radius: float) -> None:
+    """Update the flights of two balls that meet; for a surface, pass the ball's twice."""
+    if flown > TIGHT * radius:
+        a.burst = b.burst = 0
+        a.peak = b.peak = approach
+    else:
+        a.burst = b.burst = max(a.burst, b.burst) + 1
+        a.peak = b.peak = max(a.peak, b.peak, approach)
+
+
+@inlined
+def least_rebound(flight: Row) -> float:
+    extra = float(max(flight.burst - FREE_IMPACTS, 0))
+    least: float = flight.peak * min(LEAST_REBOUND_GROWTH * extra * extra, LEAST_REBOUND_LIMIT)
+    return least
+
+
+@inlined
+def free_rebound(flight: Row, restitution: float, approach: float) -> float:
+    return max(restitution * approach, min(approach, least_rebound(flight)))
+
+
+@kernel
+def judge(
+    rules: Row, a: Row, b: Row, t: float, restitution: float, approach: float, press: float,
+    radius: float,
+) -> Verdict:  # fmt: skip
+    """`press` is the acceleration with which the gap would close if the two merely touched."""
+    jostled = max(a.jostled, b.jostled) >= t
+    if jostled:
+        # Within a stack both balls are in free fall, and yet one carries the other.
+        press = max(press, rules.force)
+    if press <= NOISE * rules.force:
+        return Verdict(free_rebound(a, restitution, approach), False, False, 0.0)
+
+    hop = math.sqrt(2.0 * press * HOVER * radius)
+    touching = 2.0 * math.sqrt(press * rules.touch)
+    placed = jostled or approach <= touching
+    quiet = approach < QUIET * hop and _is_calm(a, t, placed) and _is_calm(b, t, placed)
+    if restitution < 1.0:
+        rebound = restitution * approach
+        return Verdict(max(rebound, hop), quiet or rebound < hop, quiet, QUIET * hop)
+
+    # Elastic hops last by themselves: start them once, and renew only one that has all but died.
+    hop = math.sqrt(2.0 * press * ELASTIC_HOVER * rules.touch)
+    hopping = a.mood == Mood.SETTLED and b.mood == Mood.SETTLED
+    rebound = approach if approach >= (0.03 * hop if hopping else hop) else hop
+    return Verdict(rebound, quiet or approach <= touching, quiet, touching)
+
+
+@inlined
+def _is_calm(flight: Row, t: float, placed: bool) -> bool:
+    resting = flight.mood == Mood.SETTLED or flight.jostled >= t
+    return bool(resting or (placed and flight.mood == Mood.FRESH))
+
+
+@inlined
+def jostle_time(rules: Row, radius: float) -> float:
+    """The length of four hops."""
+    return 8.0 * math.sqrt(2.0 * HOVER * radius / rules.force) if rules.force > 0.0 else 0.0
