@@ -101,18 +101,27 @@ def _tangents(x: float, y: float, radius: float) -> tuple[float, float]:
 
 
 @kernel
-def hides(horizon: Table, x: float, y: float, radius: float) -> bool:
-    """A quick test that is true only if the whole of a disc is in shadow."""
-    near = length(x, y) - radius
-    if len(horizon) == 0 or near <= 0.0:
-        return False
+def sectors_across(horizon: Table, x: float, y: float, radius: float) -> tuple[int, int]:
+    """The first of the sectors that a disc lies in, and how many they are, going round."""
+    if len(horizon) < 2 or length(x, y) <= radius:
+        return 0, len(horizon)
     first, last = _tangents(x, y, radius)
     row, last_row = _find(horizon, first), _find(horizon, last)
-    while horizon[row].far < near:
-        if row == last_row:
-            return True
-        row = (row + 1) % len(horizon)
-    return False
+    return row, min(len(horizon), last_row - row + 1 + (len(horizon) if last < first else 0))
+
+
+@kernel
+def hides(horizon: Table, x: float, y: float, radius: float) -> bool:
+    """A quick test that is true only if the whole of a disc is in shadow."""
+    if len(horizon) == 0:
+        return False
+    near = length(x, y) - radius
+    row, count = sectors_across(horizon, x, y, radius)
+    for _ in range(count):
+        if horizon[row].far >= near:
+            return False
+        row = row + 1 if row + 1 < len(horizon) else 0
+    return True
 
 
 @kernel

@@ -172,5 +172,5 @@ def _rules(world: World, targets: Targets) -> Table:
     rules.extent, rules.touch = world.extent, TOUCH * world.extent
     rules.margin = 4 * LATTICE * world.extent
     rules.look_ahead = world.extent / max(32.0, math.sqrt(len(targets.stage.targets)))
-    rules.afterglow, rules.cell = getattr(waves, "afterglow", 2.0), targets.outlines.cell
+    rules.afterglow, rules.cell = waves.afterglow, targets.outlines.cell
     return all_rules

@@ -22,7 +22,14 @@ from simcli.simulation.sonar.geometry import (
     surface_of,
 )
 from simcli.simulation.sonar.growth import floor, last_tick, radius_at, tick_time
-from simcli.simulation.sonar.horizon import SLIVER, heading, nearest_visible, open_part, reaches
+from simcli.simulation.sonar.horizon import (
+    SLIVER,
+    heading,
+    nearest_visible,
+    open_part,
+    reaches,
+    sectors_across,
+)
 from simcli.simulation.sonar.layout import Scratch
 from simcli.simulation.sonar.poses import placed, pose_at, rim_speed, top_speed
 
@@ -60,8 +67,12 @@ def _gap(horizon: Table, piece: Outline, radius: float, slack: float) -> float:
     if piece.sweep < 360.0:
         first, last = length(piece.x0, piece.y0), length(piece.x1, piece.y1)
         gap = min(gap, abs(first - radius), abs(last - radius))
-    for row in range(len(horizon)):
-        start, end = open_part(horizon[row], radius - slack)
+    x, y, size = piece.x, piece.y, piece.radius
+    if piece.sweep == 0.0:
+        x, y, size = piece.x0, piece.y0, length(piece.x1 - piece.x0, piece.y1 - piece.y0)
+    row, count = sectors_across(horizon, x, y, size + gap)
+    for k in range(row, row + count):
+        start, end = open_part(horizon[k % len(horizon)], radius - slack)
         if end - start > SLIVER:
             for turn in (start, end):
                 ux, uy = heading(turn)
@@ -165,20 +176,21 @@ def first_crossing(
         if t > span[1] or t >= leg.end:
             return math.inf
         clear = 0.0
-        if t >= max(span[0], leg.t):
+        if t >= leg.t and (t > span[0] or t == wave.born):
             outline = placed(piece, pose_at(leg, t, wave.x, wave.y))
             radius = radius_at(rules, wave, t)
-            gap = _gap(horizon, outline, radius, rules.touch)
-            if gap == 0.0 and _crosses(horizon, outline, radius, rules.touch):
+            if _crosses(horizon, outline, radius, rules.touch):
                 return t
-            clear = floor(gap / (closing * tick_time(rules, 1.0)))
+            if tick_time(rules, tick + 2.0) <= span[1]:
+                gap = _gap(horizon, outline, radius, rules.touch)
+                clear = floor(gap / (closing * tick_time(rules, 1.0)))
         tick += max(clear, 1.0, floor(1e-15 * tick))
 
 
 @kernel
 def _crosses(horizon: Table, piece: Outline, radius: float, slack: float) -> bool:
     """Touching is not crossing, except at a far end, where the next piece takes over."""
-    if nearest(piece, 0.0, 0.0).distance == radius:
+    if nearest(piece, 0.0, 0.0).distance >= radius:
         return False
     if piece.sweep >= 360.0 and farthest(piece).distance == radius:
         return False
