@@ -1,9 +1,10 @@
-"""Mixing colours as integers, two channels to a word."""
+"""Mixing colours as integers, several channels to a word."""
 
 from simcli.numerics.jit import inlined
 
 EVEN_BYTES = 0x00FF00FF
-HALVES = 0x00800080
+OPAQUE = 0xFF000000
+_THREE_LANES = 0xFF00FF00FF
 
 
 @inlined
@@ -20,14 +21,18 @@ def clipped(position: float, limit: int) -> int:
 
 
 @inlined
-def blend(under: int, color: int, share: float, hard: bool) -> int:
-    """`under` with a share of `color`, in 255ths, each channel rounded to the nearest."""
-    opacity = int(share * 255.0 + 0.5) & 255
-    if hard:
-        opacity = 255 * (opacity >> 7)
-    rest = 255 - opacity
-    even = (color & EVEN_BYTES) * opacity + (under & EVEN_BYTES) * rest + HALVES
-    green = (color >> 8 & 255) * opacity + (under >> 8 & 255) * rest + 128
-    # (n + n // 256) // 256 is n // 255 for these n.
-    even = (even + (even >> 8 & EVEN_BYTES)) >> 8 & EVEN_BYTES
-    return even | (green + (green >> 8)) & 0xFF00 | 0xFF000000
+def level(share: float, hard: bool) -> int:
+    """An opacity from 0 to 1 in 255ths; in a mask, all or nothing."""
+    opacity = int(share * 255.0 + 0.5)
+    return 255 * (opacity >> 7) if hard else opacity
+
+
+@inlined
+def blend(under: int, color: int, opacity: int) -> int:
+    """`under` with `opacity` 255ths of `color`, each channel rounded to the nearest."""
+    top = (color & EVEN_BYTES) | (color & 0xFF00) << 24
+    bottom = (under & EVEN_BYTES) | (under & 0xFF00) << 24
+    total = (top - bottom) * opacity + bottom * 255 + 0x8000800080
+    # (n + 128 + (n + 128) // 256) // 256 is n / 255 to the nearest.
+    mixed = (total + (total >> 8 & _THREE_LANES)) >> 8 & _THREE_LANES
+    return (mixed | mixed >> 24) & 0xFFFFFF | OPAQUE

@@ -5,13 +5,31 @@ import math
 import numpy as np
 
 from simcli.numerics.jit import Row, inlined, kernel
-from simcli.render.blending import blend, clamp, clipped
+from simcli.render.blending import OPAQUE, blend, clamp, clipped, level
 from simcli.render.layout import Plane
 
 _LEAST_RADIUS = 0.5
 """Smaller discs are drawn at this size, so that they show."""
 _LEAST_MASK_RADIUS = 0.7072
 """Reaches the middle of a pixel from any place in it."""
+
+
+@kernel
+def paint_small_disc(pixels: Plane, stamp: Row) -> None:
+    """As `paint_disc`, over the whole square: with a few pixels a row, branches cost the most."""
+    height, width = pixels.shape
+    radius = clamp(stamp.radius, _LEAST_RADIUS, math.inf)
+    outer, color, peak = radius * radius + radius, int(stamp.color), 255.0 * stamp.opacity
+    reach, slope = math.sqrt(outer), 0.5 * peak / radius
+    centre_x, centre_y = stamp.x - 0.5, stamp.y - 0.5
+    left, right = clipped(centre_x - reach + 1.0, width), clipped(centre_x + reach + 1.0, width)
+    top, bottom = clipped(centre_y - reach + 1.0, height), clipped(centre_y + reach + 1.0, height)
+    for y in range(top, bottom):
+        room = outer - (y - centre_y) * (y - centre_y)
+        for x in range(left, right):
+            opacity = clamp((room - (x - centre_x) * (x - centre_x)) * slope, 0.0, peak)
+            at = np.uint64(y), np.uint64(x)
+            pixels[at] = blend(int(pixels[at]), color, int(opacity + 0.5))
 
 
 @kernel
@@ -35,13 +53,13 @@ def paint_disc(pixels: Plane, hard: bool, stamp: Row) -> None:
         skip, resume = clipped(centre_x - core + 1.0, width), clipped(centre_x + core + 1.0, width)
         for x in range(skip, resume):
             # An unsigned index needs no test for counting from the end, so this is vectorized.
-            pixels[y, np.uint64(x)] = color | 0xFF000000
+            pixels[y, np.uint64(x)] = color | OPAQUE
         for step in range(left, right - (resume - skip)):
             x = step + (resume - skip if step >= skip else 0)
             coverage = clamp((room - (x - centre_x) * (x - centre_x)) * slope, 0.0, 1.0)
             coverage *= coverage * coverage if soft else 1.0
             at = np.uint64(x)
-            pixels[y, at] = blend(int(pixels[y, at]), color, coverage * opacity, hard)
+            pixels[y, at] = blend(int(pixels[y, at]), color, level(coverage * opacity, hard))
 
 
 @kernel
@@ -65,7 +83,7 @@ def paint_arc(pixels: Plane, hard: bool, stamp: Row) -> None:
         high = clamp(far if visit & 1 else -near, -to_left, to_right)
         for x in range(clipped(stamp.x + low + 0.5, width), clipped(stamp.x + high + 0.5, width)):
             coverage = clamp(reach - _from_arc(stamp, x + 0.5 - stamp.x, dy), 0.0, peak)
-            pixels[y, x] = blend(int(pixels[y, x]), color, coverage * stamp.opacity, hard)
+            pixels[y, x] = blend(int(pixels[y, x]), color, level(coverage * stamp.opacity, hard))
 
 
 @inlined

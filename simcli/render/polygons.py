@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
-from simcli.render.blending import blend, clamp, clipped
+from simcli.render.blending import OPAQUE, blend, clamp, clipped, level
 from simcli.render.layout import Form, Plane, Surface
 
 
@@ -44,10 +44,10 @@ def paint_polygon(surface: Surface, points: Table, stamp: Row) -> None:
                 areas[row, x] = 0.0
                 share = abs(covered) * opacity
                 if share > 0.999:
-                    pixels[y, x] = color | 0xFF000000
+                    pixels[y, x] = color | OPAQUE
                 elif share > 0.001:
                     share = clamp(share, 0.0, opacity)
-                    pixels[y, x] = blend(int(pixels[y, x]), color, share, surface.hard)
+                    pixels[y, x] = blend(int(pixels[y, x]), color, level(share, surface.hard))
             areas[row, right] = 0.0
 
 
@@ -89,8 +89,8 @@ def paint_line(surface: Surface, points: Table, stamp: Row) -> None:
         _ink_segment(ink, inked, stamp, points[first + n], points[first + (n + 1) % count])
     for n in range(int(inked[0])):
         y, x = int(inked[n + 1]) >> 16, int(inked[n + 1]) & 0xFFFF
-        share = ink[y, x] * (1.0 / 255.0)
-        pixels[y, x] = blend(int(pixels[y, x]), int(stamp.color), share, surface.hard)
+        opacity = level(ink[y, x] * (1.0 / 255.0), surface.hard)
+        pixels[y, x] = blend(int(pixels[y, x]), int(stamp.color), opacity)
         ink[y, x] = 0
 
 
@@ -119,9 +119,9 @@ def _ink_segment(ink: NDArray[np.uint8], inked: Plane, stamp: Row, start: Row, e
             thickness = thin + along * widening
             depth = 0.5 * thickness + 0.5 - math.sqrt(off_x * off_x + off_y * off_y)
             coverage = clamp(depth, 0.0, clamp(thickness, 0.0, 1.0))
-            level = int(coverage * (faint + along * gain) * 255.0 + 0.5)
-            if level > ink[y, x]:
+            opacity = int(coverage * (faint + along * gain) * 255.0 + 0.5)
+            if opacity > ink[y, x]:
                 if ink[y, x] == 0:
                     inked[0] += 1
                     inked[inked[0]] = y << 16 | x
-                ink[y, x] = level
+                ink[y, x] = opacity

@@ -1,8 +1,10 @@
 """Images, scaled and turned. Compiled apart, so that a scene with none does not wait for it."""
 
 from simcli.numerics.jit import Row, Table, entry_point, inlined, kernel
-from simcli.render.blending import EVEN_BYTES, HALVES, blend, clamp, clipped
+from simcli.render.blending import EVEN_BYTES, blend, clamp, clipped, level
 from simcli.render.layout import Plane
+
+_HALVES = 0x00800080
 
 
 @entry_point("the drawing of images and text")
@@ -32,7 +34,7 @@ def _paint_image(pixels: Plane, hard: bool, stamp: Row, texture: Row, texels: Pl
                 if texel >> 24:
                     color = int(stamp.color) if hard or texture.stencil else _unmultiplied(texel)
                     share *= (texel >> 24) * (1.0 / 255.0)
-                    pixels[y, x] = blend(int(pixels[y, x]), color, share, hard)
+                    pixels[y, x] = blend(int(pixels[y, x]), color, level(share, hard))
 
 
 @inlined
@@ -55,7 +57,7 @@ def _sample(texture: Row, texels: Plane, u: float, v: float) -> int:
 def _between(first: int, second: int, part: int) -> int:
     even = (first & EVEN_BYTES) * (256 - part) + (second & EVEN_BYTES) * part
     odd = (first >> 8 & EVEN_BYTES) * (256 - part) + (second >> 8 & EVEN_BYTES) * part
-    return (even + HALVES) >> 8 & EVEN_BYTES | (odd + HALVES) & 0xFF00FF00
+    return (even + _HALVES) >> 8 & EVEN_BYTES | (odd + _HALVES) & 0xFF00FF00
 
 
 @inlined

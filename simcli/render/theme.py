@@ -17,6 +17,7 @@ BACKGROUND = Color(0x10, 0x16, 0x24)
 WHITE, BLACK = Color(255, 255, 255), Color(0, 0, 0)
 
 _LIGHT_INK, _DARK_INK = _colors("eef2fa 1c2536")
+_STEEL_ON_DARK, _STEEL_ON_LIGHT = _colors("a0b4e0 3a4c70")
 _ON_DARK = _colors("4cc9f0 ff6b6b ffd166 34e0a1 b18cff ff9f5a f78fd0 b5e853")
 _ON_LIGHT = _colors("1d8fd6 ee4d55 f2a516 13a878 8257e6 ee7426 dd54a8 6aa51c")
 _HEAT_ON_DARK = _colors("3f63e8 38c6f4 c8f7d8 ffd75e ff8a3d ff3d5a")
@@ -44,9 +45,10 @@ class Theme:
         self.heat = _HEAT_ON_DARK if self.dark else _HEAT_ON_LIGHT
         self.blue, self.red, self.yellow, self.green = self.bodies[:4]
         # Towards a cool grey, so that obstacles stand back from the bodies.
-        steel = Color(150, 170, 215) if brightness(background) < 0.3 else self.ink
-        self.solid = mixed(background, steel, 0.42)
-        self.line = mixed(background, self.ink, 0.62)
+        steel = _STEEL_ON_DARK if self.dark else _STEEL_ON_LIGHT
+        if 0.25 < brightness(background) < 0.75:
+            steel = self.ink
+        self.solid, self.line = mixed(background, steel, 0.46), mixed(background, steel, 0.85)
         self.unit = max(0.8, math.sqrt(view.width * view.height) / 750)
         """The pixels that stand for one in a picture of about 800 × 700."""
 

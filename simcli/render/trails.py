@@ -78,7 +78,7 @@ class TrailLines(Part):
         """The pieces that the trails show, and the times between which they show each."""
         pieces = self._paths.pieces()
         start = np.maximum(pieces["t"], time - self._setting.seconds)
-        end = np.full(len(pieces), time)
+        end = np.full(len(pieces), float(time))
         followed = np.flatnonzero(pieces["id"][1:] == pieces["id"][:-1])
         end[followed] = np.minimum(pieces["t"][followed + 1], time)
         shown = np.flatnonzero((pieces["present"] != 0) & (end > start))
