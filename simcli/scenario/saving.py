@@ -40,15 +40,16 @@ def _lines(table: Document) -> str:
 
 
 def _pair(key: str, value: object) -> str:
-    return tomli_w.dumps({key: 0}).removesuffix("0\n") + _inline(value)
+    return tomli_w.dumps({key: 0}).removesuffix("0\n") + inline(value)
 
 
-def _inline(value: object) -> str:
+def inline(value: object) -> str:
+    """A value as TOML, on one line."""
     if isinstance(value, dict):
         pairs = ", ".join(_pair(key, part) for key, part in value.items())
         return f"{{ {pairs} }}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
+        return f"[{', '.join(map(inline, value))}]"
     return tomli_w.dumps({"v": value})[len("v = ") : -1]
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from simcli.errors import KeyPath, Mistake
 from simcli.scenario import limits, workload
-from simcli.scenario.checks import magnitudes, names, physics
+from simcli.scenario.checks import magnitudes, names, overlays, physics
 from simcli.scenario.documents import LISTS, Document, value_at, with_value
 from simcli.scenario.explaining import explain, meant_path
 from simcli.scenario.keys import table_at
@@ -20,10 +20,12 @@ from simcli.scenario.text import from_system, shown
 
 _Check = Callable[[Scenario], Iterable[Mistake]]
 
+_NAMING = {"name", "count", "repeat", "walls", "world", *LISTS}
 _SCALES = {"world", "size", "duration"}
 _CHECKS: tuple[tuple[_Check, set[str]], ...] = (
     (names.duplicate_names, set()),
-    (names.broken_references, {"name", "count", "repeat", "walls", "world", *LISTS}),
+    (names.broken_references, _NAMING),
+    (overlays.broken_overlays, _NAMING),
     (physics.beyond_the_solver, set()),
     (physics.beyond_a_periodic_world, set()),
     (workload.too_many_objects, set()),
@@ -72,10 +74,7 @@ def _broken_rules(scenario: Scenario, lost: Iterable[str | int] = ()) -> Iterato
     lost = set(lost)
     for path, table in walk(scenario):
         if isinstance(table, Table):
-            mistakes = list(table.mistakes())
-            if lost.isdisjoint(_CHECKS[1][1]):
-                mistakes += table.mistakes_in(scenario)
-            for mistake in mistakes:
+            for mistake in table.mistakes():
                 yield replace(mistake, path=(*path, *mistake.path))
     for check, needed in _CHECKS:
         if lost.isdisjoint(needed):

@@ -9,11 +9,11 @@ from simcli.scenario.model import Group, Scenario
 from simcli.scenario.source import MOST_MISTAKES
 from simcli.scenario.text import listed, nearest, shown
 
-_BODIES = ("ball", "body", "fill", "emitter")
-_PLACED = (*_BODIES, "obstacle", "sensor", "receiver", "scanner")
+BODIES = ("ball", "body", "fill", "emitter")
+PLACED = (*BODIES, "obstacle", "sensor", "receiver", "scanner")
 _NUMBER = re.compile("0|[1-9][0-9]{0,17}")
 
-_Declared = dict[str, tuple[str, Any]]
+Declared = dict[str, tuple[str, Any]]
 """For each name, its kind and its table."""
 
 
@@ -34,15 +34,15 @@ def broken_references(scenario: Scenario) -> Iterator[Mistake]:
     for index, obstacle in enumerate(scenario.obstacle):
         if obstacle.follow is not None:
             path = ("obstacle", index, "follow", "target")
-            yield from _one_object(obstacle.follow.target, _BODIES, declared, path)
+            yield from _one_object(obstacle.follow.target, BODIES, declared, path)
     for index, ping in enumerate(scenario.ping):
         if ping.source is not None:
-            yield from _one_object(ping.source, _PLACED, declared, ("ping", index, "source"))
+            yield from _one_object(ping.source, PLACED, declared, ("ping", index, "source"))
     built_in = [f"wall.{side}" for side in scenario.world.sides] + ["wall", "wave"]
     for index, name in enumerate((scenario.log.involving or ())[: 100 * MOST_MISTAKES]):
         is_wave = name.startswith("wave.") and _NUMBER.fullmatch(name[5:])
         if name not in built_in and not is_wave:
-            yield from _unknown(name, declared, ("log", "involving", index), built_in)
+            yield from unknown_name(name, declared, ("log", "involving", index), built_in)
 
 
 def _members(table: Any) -> int | None:
@@ -53,7 +53,9 @@ def _members(table: Any) -> int | None:
     return None if repeat is None else int(repeat.copies)
 
 
-def _unknown(name: str, declared: _Declared, path: KeyPath, others: list[str]) -> Iterator[Mistake]:
+def unknown_name(
+    name: str, declared: Declared, path: KeyPath, others: list[str]
+) -> Iterator[Mistake]:
     if name in declared:
         return
     group, _, number = name.partition(".")
@@ -70,9 +72,9 @@ def _unknown(name: str, declared: _Declared, path: KeyPath, others: list[str]) -
 
 
 def _one_object(
-    name: str, kinds: tuple[str, ...], declared: _Declared, path: KeyPath
+    name: str, kinds: tuple[str, ...], declared: Declared, path: KeyPath
 ) -> Iterator[Mistake]:
-    if unknown := list(_unknown(name, declared, path, [])):
+    if unknown := list(unknown_name(name, declared, path, [])):
         yield from unknown
         return
     kind, table = declared[name.partition(".")[0]]
@@ -80,7 +82,7 @@ def _one_object(
         wanted = listed(f"[[{kind}]]" for kind in kinds)
         yield Mistake(f"{shown(name)} is a [[{kind}]]", f"Name an object from {wanted}.", path)
     # An emitter is a group of bodies, but also a place from which a ping can start.
-    elif kind == "emitter" and kinds is _PLACED:
+    elif kind == "emitter" and kinds is PLACED:
         return
     elif name in declared and _members(table) is not None:
         fix = f"Name one of its members, such as {shown(name + '.0')}."

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from simcli.errors import KeyPath, Mistake
-from simcli.scenario.checks.names import _BODIES, _PLACED, _Declared, _unknown
+from simcli.scenario.checks.names import BODIES, PLACED, Declared, unknown_name
 from simcli.scenario.model import Scenario
 from simcli.scenario.model.overlays import HUD_METRICS, Readout
 from simcli.scenario.source import MOST_MISTAKES
 from simcli.scenario.text import listed, nearest, shown
 
 _TARGETS = {
-    "trails": _BODIES,
-    "vectors": _BODIES,
-    "flashes": (*_BODIES, "obstacle"),
-    "labels": _PLACED,
+    "trails": BODIES,
+    "vectors": BODIES,
+    "flashes": (*BODIES, "obstacle"),
+    "labels": PLACED,
 }
 
 
@@ -48,9 +48,9 @@ def _items(scenario: Scenario, key: str, inner: str) -> Iterator[tuple[KeyPath, 
 
 
 def _not_among(
-    kinds: tuple[str, ...], name: str, declared: _Declared, path: KeyPath, others: list[str]
+    kinds: tuple[str, ...], name: str, declared: Declared, path: KeyPath, others: list[str]
 ) -> Iterator[Mistake]:
-    if unknown := list(_unknown(name, declared, path, others)):
+    if unknown := list(unknown_name(name, declared, path, others)):
         yield from unknown
     elif (kind := declared[name.partition(".")[0]][0]) not in kinds:
         wanted = listed(f"[[{kind}]]" for kind in kinds)

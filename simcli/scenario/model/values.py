@@ -4,6 +4,7 @@ A validator refuses a value by raising `Refusal`. A rule about several keys of o
 that table's `mistakes`, so that it is reported together with all the others.
 """
 
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -57,10 +58,6 @@ class Table(BaseModel):
         """What is wrong among this table's own keys, with paths that start at this table."""
         yield from ()
 
-    def mistakes_in(self, scenario: Any) -> Iterator[Mistake]:
-        """Like `mistakes`, for rules that need the whole scenario."""
-        yield from ()
-
     def given(self, key: str) -> bool:
         """Whether the file sets this key, rather than leaving it at its default."""
         return key in self.model_fields_set
@@ -80,7 +77,7 @@ def _whole(value: Any) -> Any:
 
 
 def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
 
 
 def _listed(value: Any) -> Any:
@@ -88,7 +85,7 @@ def _listed(value: Any) -> Any:
 
 
 def _color(value: Any) -> Color:
-    color = parse_color(value) if isinstance(value, str) else None
+    color = parse_color(_lower(value)) if isinstance(value, str) else None
     if color is None:
         guess = nearest(value, color_names(), 0.75) if isinstance(value, str) else None
         fix = 'Write a CSS name ("tomato"), "#rgb", "#rrggbb", "#rrggbbaa" or "rgb(255, 99, 71)".'
