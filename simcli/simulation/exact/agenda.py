@@ -31,7 +31,7 @@ class What(IntEnum):
 
 @inlined
 def pack(what: int, first: int, second: int) -> int:
-    return (int(what) << 57) | (int(first) << 29) | (int(second) << 1)
+    return (what << 57) | (int(first) << 29) | (int(second) << 1)
 
 
 @inlined

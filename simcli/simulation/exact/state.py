@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcli.numerics.jit import Row, Table
+from simcli.numerics.jit import Row, Table, inlined
 from simcli.records.layout import fields
 
 NONE = -1
@@ -65,7 +65,7 @@ speed. Until the time `jostled`, the ball counts as part of something that rests
 """
 
 LIFE = fields(floats="born due sensed", integers="tries sensors_around sensor_left")
-"""`sensed` is the time of the last sensor event, and `sensor_left` the feature if it was a leave."""
+"""`sensed` is the time of the last sensor event; `sensor_left` is its feature if it was a leave."""
 
 FEATURE = fields(floats="x y nx ny low high radius restitution", integers="form mover id sensor")
 """A face, or a side of the world, passes through (x, y) with the normal (nx, ny) toward the balls,
@@ -111,3 +111,9 @@ class Stage(NamedTuple):
     sensors: Table
     events: Table
     motion: Table
+
+
+@inlined
+def wide(stored: int) -> int:
+    """A stored int32 at full width, so that Numba compiles its takers for one type only."""
+    return int(stored) + 0
