@@ -1,12 +1,14 @@
 """Painting figures on frames."""
 
-from itertools import pairwise
+from enum import IntEnum
 
 import numpy as np
 
 from simcli.numerics.jit import Table
-from simcli.render.layout import Figure, Form, Plane, Surface
-from simcli.render.painting import paint_shapes
+from simcli.render.circles import paint_circles
+from simcli.render.layout import Figure, Form, Plane
+from simcli.render.lines import paint_lines
+from simcli.render.polygons import paint_polygons
 from simcli.render.sampling import paint_images
 from simcli.render.stamps import picked
 from simcli.world.nearby import expand
@@ -16,32 +18,53 @@ _MOST_IMAGES = 16
 """Of one stamp along each axis of a periodic world."""
 
 
+class Brush(IntEnum):
+    """Each is compiled apart, so that a first run waits only for those that its scene uses."""
+
+    CIRCLES = 0
+    POLYGONS = 1
+    LINES = 2
+    IMAGES = 3
+
+
+_BRUSHES = np.full(len(Form), Brush.CIRCLES, np.int8)
+_BRUSHES[Form.POLYGON], _BRUSHES[Form.IMAGE] = Brush.POLYGONS, Brush.IMAGES
+_BRUSHES[[Form.PATH, Form.OUTLINE]] = Brush.LINES
+
+
 class Canvas:
     """The scratch space for frames of one size."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._scratch = (
-            np.zeros((_BAND, width + 1)),
-            np.zeros((height, width), np.uint8),
-            np.zeros(height * width + 1, np.uint32),
-        )
+        self._areas = np.zeros((_BAND, width + 1))
+        self._ink = np.zeros((height, width), np.uint8)
+        self._inked = np.zeros(height * width + 1, np.uint32)
 
     def paint(self, pixels: Plane, figure: Figure, *, hard: bool = False) -> None:
-        stamps = figure.stamps
-        if not len(stamps):
+        """With `hard`, a pixel is painted wholly or not at all, as in a mask."""
+        if not (runs := _runs(figure.stamps)):
             return
-        surface, points = Surface(pixels, hard, *self._scratch), figure.points.view(np.recarray)
-        if not len(figure.textures):
-            paint_shapes(surface, stamps.view(np.recarray), points)
-            return
-        textures, is_image = figure.textures.view(np.recarray), stamps["form"] == Form.IMAGE
-        changes = np.flatnonzero(is_image[1:] != is_image[:-1]) + 1
-        stamps = stamps.view(np.recarray)
-        for start, stop in pairwise([0, *changes.tolist(), len(stamps)]):
-            if is_image[start]:
-                paint_images(pixels, hard, stamps[start:stop], textures, figure.texels)
+        stamps, points, textures = (rows.view(np.recarray) for rows in figure[:3])
+        for brush, start, stop in runs:
+            if brush == Brush.CIRCLES:
+                paint_circles(pixels, hard, stamps, start, stop)
+            elif brush == Brush.POLYGONS:
+                paint_polygons(pixels, hard, stamps, start, stop, points, self._areas)
+            elif brush == Brush.LINES:
+                paint_lines(pixels, hard, stamps, start, stop, points, self._ink, self._inked)
             else:
-                paint_shapes(surface, stamps[start:stop], points)
+                paint_images(pixels, hard, stamps, start, stop, textures, figure.texels)
+
+
+def _runs(stamps: Table) -> list[tuple[int, int, int]]:
+    """The stretches of stamps in which all that are not clear need the same brush."""
+    shown = np.flatnonzero(stamps["opacity"] > 0)
+    if not len(shown):
+        return []
+    brushes = _BRUSHES.take(stamps["form"].take(shown))
+    first = np.append(0, np.flatnonzero(brushes[1:] != brushes[:-1]) + 1)
+    starts = shown[first].tolist()
+    return list(zip(brushes[first].tolist(), starts, [*starts[1:], len(stamps)], strict=True))
 
 
 def wrapped(stamps: Table, period_x: float, period_y: float) -> Table:

@@ -4,19 +4,35 @@ import math
 
 import numpy as np
 
-from simcli.numerics.jit import Row, inlined, kernel
+from simcli.numerics.jit import Row, Table, entry_point, inlined, kernel
 from simcli.render.blending import OPAQUE, blend, clamp, clipped, level
-from simcli.render.layout import Plane
+from simcli.render.layout import Form, Plane
+from simcli.render.placing import shows
 
 _LEAST_RADIUS = 0.5
 """Smaller discs are drawn at this size, so that they show."""
 _LEAST_MASK_RADIUS = 0.7072
 """Reaches the middle of a pixel from any place in it."""
+_SMALL_RADIUS = 16.0
+
+
+@entry_point("the drawing of discs and rings")
+def paint_circles(pixels: Plane, hard: bool, stamps: Table, start: int, stop: int) -> None:
+    for index in range(start, stop):
+        stamp = stamps[index]
+        if not shows(stamp, pixels):
+            continue
+        if stamp.form == Form.ARC:
+            _paint_arc(pixels, hard, stamp)
+        elif hard or stamp.radius > _SMALL_RADIUS or stamp.width > 1.0:
+            _paint_disc(pixels, hard, stamp)
+        else:
+            _paint_small_disc(pixels, stamp)
 
 
 @kernel
-def paint_small_disc(pixels: Plane, stamp: Row) -> None:
-    """As `paint_disc`, over the whole square: with a few pixels a row, branches cost the most."""
+def _paint_small_disc(pixels: Plane, stamp: Row) -> None:
+    """As `_paint_disc`, over the whole square: with a few pixels a row, branches cost the most."""
     height, width = pixels.shape
     radius = clamp(stamp.radius, _LEAST_RADIUS, math.inf)
     outer, color, peak = radius * radius + radius, int(stamp.color), 255.0 * stamp.opacity
@@ -33,7 +49,7 @@ def paint_small_disc(pixels: Plane, stamp: Row) -> None:
 
 
 @kernel
-def paint_disc(pixels: Plane, hard: bool, stamp: Row) -> None:
+def _paint_disc(pixels: Plane, hard: bool, stamp: Row) -> None:
     """Coverage falls linearly in the squared distance: no root, and a total of exactly πr²."""
     height, width = pixels.shape
     radius = clamp(stamp.radius, _LEAST_MASK_RADIUS if hard else _LEAST_RADIUS, math.inf)
@@ -63,7 +79,7 @@ def paint_disc(pixels: Plane, hard: bool, stamp: Row) -> None:
 
 
 @kernel
-def paint_arc(pixels: Plane, hard: bool, stamp: Row) -> None:
+def _paint_arc(pixels: Plane, hard: bool, stamp: Row) -> None:
     """Visit only the band that the line covers, within the box that holds the arc."""
     height, width = pixels.shape
     reach = 0.5 * stamp.width + 0.5

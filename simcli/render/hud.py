@@ -1,23 +1,23 @@
 """Numbers written over the picture."""
 
+import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
-from simcli.numerics.trig import cos_sin
-from simcli.render.atlas import Atlas
-from simcli.render.layout import Figure, Form
+from simcli.render.blending import blend
+from simcli.render.layout import Plane
 from simcli.render.lettering import Letters, Typeface
 from simcli.render.stage import Stage
-from simcli.render.stamps import Colors, Floats, end_to_end, figure_of, new_points, new_stamps
+from simcli.render.stamps import Colors
 from simcli.render.theme import faded, mixed
 from simcli.scenario.colors import Color
 from simcli.scenario.model.overlays import Hud, Readout
 
 Metrics = Mapping[str, float]
 
-_CORNER = np.array(cos_sin(np.arange(7) * 15.0))
 _RESERVED = "000,000"
 """The panel keeps room for this, so that it does not twitch as the numbers change."""
 
@@ -27,6 +27,18 @@ class Piece(NamedTuple):
     x: float
     y: float
     color: Color
+
+    def paint(self, pixels: Plane) -> None:
+        """A few stencils on whole pixels need no kernel, so a hud adds nothing to compile."""
+        image, (red, green, blue, opacity) = self.letters.image, self.color
+        left = round(self.x) + round(self.letters.x - image.width / 2)
+        top = round(self.y) + round(self.letters.y - image.height / 2)
+        under = pixels[max(top, 0) : max(top + image.height, 0)]
+        under = under[:, max(left, 0) : max(left + image.width, 0)]
+        if under.size:
+            stencil = np.asarray(image, np.int64)[max(-top, 0) :, max(-left, 0) :]
+            levels = (stencil[: under.shape[0], : under.shape[1]] * opacity + 127) // 255
+            under[:] = blend(under.astype(np.int64), red | green << 8 | blue << 16, levels)
 
 
 def written(readout: Readout, time: float, metrics: Metrics) -> str:
@@ -70,30 +82,13 @@ class HudPanel:
         self.needs_metrics = any(readout.metric != "time" for readout in readouts)
         theme = stage.theme
         self._size, self._ink = theme.pixels(setting.size, 15), setting.color or theme.ink
-        self._ground = faded(mixed(theme.background, theme.ink, 0.07), 0.85)
+        self._ground = faded(mixed(theme.background, theme.ink, 0.09), 0.85)
         face.check("0123456789" + "".join(_label(r) + (r.unit or "") for r in readouts))
 
-    def figure(self, time: float, metrics: Metrics) -> Figure:
-        pieces = [self._score(readout, time, metrics) for readout in self._scores]
-        outline, rows = self._panel(time, metrics) if self._rows else (np.zeros((2, 0)), [])
-        pieces += rows
-        atlas, (width, height, _) = Atlas(), self._stage.view
-        panel = new_stamps(
-            2, (self._ground, faded(self._ink, 0.14)), radius=width + height, width=1
-        )
-        panel["form"], panel["point_count"] = (Form.POLYGON, Form.OUTLINE), outline.shape[1]
-        texts = new_stamps(
-            len(pieces),
-            np.reshape([piece.color for piece in pieces], (-1, 4)),
-            form=Form.IMAGE,
-            texture=[atlas.add(piece.letters.image) for piece in pieces],
-            x=[np.rint(piece.x) + piece.letters.x for piece in pieces],
-            y=[np.rint(piece.y) + piece.letters.y for piece in pieces],
-            scale_x=[piece.letters.image.width / 2 for piece in pieces],
-            scale_y=[piece.letters.image.height / 2 for piece in pieces],
-        )
-        stamps = end_to_end((panel, texts)) if rows else texts
-        return figure_of(stamps, new_points(*outline), atlas.tables())
+    def paint(self, pixels: Plane, time: float, metrics: Metrics) -> None:
+        pieces = self._panel(time, metrics) if self._rows else []
+        for piece in (*pieces, *(self._score(each, time, metrics) for each in self._scores)):
+            piece.paint(pixels)
 
     def _score(self, readout: Readout, time: float, metrics: Metrics) -> Piece:
         text = f"{_label(readout)} {written(readout, time, metrics)}".lstrip()
@@ -101,8 +96,8 @@ class HudPanel:
         letters = self._face.letters(text, self._stage.theme.pixels(readout.size, 32))
         return Piece(letters, x, y, readout.color or self._ink)
 
-    def _panel(self, time: float, metrics: Metrics) -> tuple[Floats, list[Piece]]:
-        """Its outline, and its rows: labels to the left, numbers to the right."""
+    def _panel(self, time: float, metrics: Metrics) -> list[Piece]:
+        """Its ground, and its rows: labels to the left, numbers to the right."""
         letters, size = self._face.letters, self._size
         sizes = [row.size or size for row in self._rows]
         labels = [letters(_label(row), size, "left") for row in self._rows]
@@ -117,21 +112,23 @@ class HudPanel:
         height = sum(heights) + pad
         left = self._stage.view.width - pad - width if "right" in self._corner else pad
         top = self._stage.view.height - pad - height if "bottom" in self._corner else pad
-        pieces, y = [], top + pad / 2
+        ground = _rounded(width, height, 0.5 * size)
+        pieces, y = [Piece(ground, left, top, self._ground)], top + pad / 2
         for row, label, value, own in zip(self._rows, labels, values, heights, strict=True):
             pieces.append(Piece(label, left + pad, y + own / 2, faded(self._ink, 0.62)))
             pieces.append(Piece(value, left + width - pad, y + own / 2, row.color or self._ink))
             y += own
-        return _rounded(left + 0.5, top + 0.5, width - 1, height - 1, 0.45 * size), pieces
+        return pieces
 
     def colors(self) -> Colors:
         chosen = [readout.color for readout in (*self._rows, *self._scores) if readout.color]
         return np.array([self._ground, self._ink, *chosen], np.float64)
 
 
-def _rounded(left: float, top: float, width: float, height: float, radius: float) -> Floats:
-    """The x and the y of points around a rect with round corners."""
-    cos, sin = _CORNER * radius
-    x0, x1, y0, y1 = left + radius, left + width - radius, top + radius, top + height - radius
-    x = np.concatenate((x1 + cos, x0 - sin, x0 - cos, x1 + sin))
-    return np.array((x, np.concatenate((y1 + sin, y1 + cos, y0 - sin, y0 - cos))))
+@functools.lru_cache(8)
+def _rounded(width: int, height: int, radius: float) -> Letters:
+    """The stencil of a rect with round corners, set by its top left corner."""
+    x, y = (np.abs(np.arange(side) + 0.5 - side / 2) - side / 2 for side in (width, height))
+    x, y = np.maximum(x + radius, 0), np.maximum(y + radius, 0)[:, None]
+    cover = np.clip(radius + 0.5 - np.sqrt(x * x + y * y), 0, 1)
+    return Letters(Image.fromarray((255 * cover + 0.5).astype(np.uint8)), width / 2, height / 2)

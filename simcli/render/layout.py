@@ -54,17 +54,3 @@ class Figure(NamedTuple):
     textures: Table
     texels: NDArray[np.uint32]
     """0xAABBGGRR, each colour already multiplied by the opacity."""
-
-
-class Surface(NamedTuple):
-    """A picture, and scratch space that is all zeros between stamps."""
-
-    pixels: Plane
-    hard: bool
-    """Whether a pixel is painted wholly or not at all, as in a mask."""
-    areas: NDArray[np.float64]
-    """For a band of rows, how much more of each pixel a polygon covers than of the one before."""
-    ink: NDArray[np.uint8]
-    """The most opacity that any part of a line has given each pixel."""
-    inked: NDArray[np.uint32]
-    """How many pixels have `ink`, then each as y × 65536 + x. It need not be cleared."""

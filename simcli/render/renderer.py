@@ -127,7 +127,7 @@ class Renderer:
         pixels = self._draw_list().paint(scene, ground, hard=False, same=self._background.still)
         if self._hud:
             numbers = metrics() if self._hud.needs_metrics else {}
-            self._canvas.paint(pixels, self._hud.figure(scene.time, numbers))
+            self._hud.paint(pixels, scene.time, numbers)
         return pixels.view(np.uint8).reshape(*pixels.shape, 4)
 
     def mask(self, scene: Scene) -> NDArray[np.uint16]:

@@ -1,4 +1,4 @@
-"""Images, scaled and turned. Compiled apart, so that a scene with none does not wait for it."""
+"""Images, scaled and turned."""
 
 from simcli.numerics.jit import Row, Table, entry_point, inlined, kernel
 from simcli.render.blending import EVEN_BYTES, blend, clamp, clipped, level
@@ -8,8 +8,10 @@ _HALVES = 0x00800080
 
 
 @entry_point("the drawing of images and text")
-def paint_images(pixels: Plane, hard: bool, stamps: Table, textures: Table, texels: Plane) -> None:
-    for index in range(len(stamps)):
+def paint_images(
+    pixels: Plane, hard: bool, stamps: Table, start: int, stop: int, textures: Table, texels: Plane
+) -> None:
+    for index in range(start, stop):
         stamp = stamps[index]
         if stamp.opacity > 0.0 and stamp.scale_x > 0.0 and stamp.scale_y > 0.0:
             _paint_image(pixels, hard, stamp, textures[stamp.texture], texels)
