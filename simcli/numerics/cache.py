@@ -23,6 +23,7 @@ _PACKAGE_PARENT = Path(__file__).parents[2]
 _IMPORT = re.compile(rb"\nfrom (simcli[\w.]*) import (\([^)]*\)|.*)|\nimport (simcli[\w.]*)")
 _FOLDER_NAME = re.compile(r"([\w.]+)-[0-9a-f]{16}")
 _SEAL = "seal"
+_COMPILER_MODULE = "simcli.numerics.compiler"
 _KEPT_SECONDS = 30 * 24 * 3600
 _KEPT_VERSIONS = 8
 """Of each kernel: enough for several environments and branches at once."""
@@ -56,7 +57,8 @@ def remember_sources(module: str) -> None:
 
 def cache_folder(module: str, function: str, compiler: str) -> Path:
     """The folder for this kernel's machine code. Raises OSError if there is nowhere to write."""
-    reached, waiting = set(), [module]
+    remember_sources(_COMPILER_MODULE)
+    reached, waiting = set(), [module, _COMPILER_MODULE]
     while waiting:
         if (name := waiting.pop()) not in reached:
             reached.add(name)

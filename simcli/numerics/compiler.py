@@ -9,7 +9,6 @@ import numba
 import numpy as np
 from filelock import FileLock, Timeout
 from numba.core import event
-from numba.extending import register_jitable
 
 from simcli.numerics import (
     cache,
@@ -23,7 +22,8 @@ _said: set[str] = set()
 
 
 def register(helper: Callable[..., Any], *, inline: bool) -> None:
-    register_jitable(forceinline=inline, **_OPTIONS)(helper)
+    unwrapped = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    lowering.stand_in(helper, numba.njit(forceinline=inline, **unwrapped, **_OPTIONS)(helper))
 
 
 def machine_code(function: Callable[..., Any], arguments: Any, purpose: str) -> Any:

@@ -24,7 +24,7 @@ Row: TypeAlias = Any
 """One row of a Table. It is a view, so assigning to a field changes the table."""
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []
-_compiling = threading.RLock()
+_compiling = threading.Lock()
 
 
 def table(dtype: np.dtype[Any], rows: int) -> Table:
@@ -67,6 +67,11 @@ def entry_point(purpose: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return call
 
     return decorate
+
+
+def is_compiling() -> bool:
+    """Is any thread compiling or loading an entry point, or waiting for another process to?"""
+    return _compiling.locked()
 
 
 def _compile(function: Callable[..., R], arguments: Any, purpose: str) -> Callable[..., R]:

@@ -1,4 +1,4 @@
-"""Teaches Numba the hints in `machine`. Importing this loads Numba."""
+"""Teaches Numba our kernels and the hints in `machine`. Importing this loads Numba."""
 
 import operator
 from typing import Any
@@ -10,6 +10,28 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from simcli.numerics.machine import bare, prefetch
+
+
+_stand_ins: list[Any] = []
+"""Numba holds these only weakly."""
+
+
+def stand_in(function: Any, compiled: Any) -> None:
+    """Make compiled code that names a plain function call its compiled twin."""
+    _stand_ins.append(compiled)
+    infer_global(function, _Kernel(compiled))
+
+
+class _Kernel(types.Dispatcher):  # type: ignore[misc]
+    """Compiled once for all its callers, whether they pass a constant, an int32 or an int64."""
+
+    def get_call_type(self, context: Any, arguments: Any, keywords: Any) -> Any:
+        named = {name: _general(value) for name, value in dict(keywords).items()}
+        return super().get_call_type(context, tuple(map(_general, arguments)), named)
+
+
+def _general(argument: Any) -> Any:
+    return types.int64 if argument == types.int32 else types.unliteral(argument)
 
 
 class Rows(types.Type):  # type: ignore[misc]
@@ -95,6 +117,7 @@ def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> 
     return context.get_dummy_value()
 
 
+register_model(_Kernel)(models.OpaqueModel)
 register_model(Rows)(_RowsModel)
 infer_global(operator.getitem)(_GetRow)
 infer_global(operator.setitem)(_SetRow)

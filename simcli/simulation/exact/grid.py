@@ -61,6 +61,11 @@ class Window(NamedTuple):
 
 
 @inlined
+def one_cell(column: int, row: int) -> Window:
+    return Window(column, column, row, row)
+
+
+@inlined
 def window_around(lattice: Row, column: int, row: int, reach: float) -> Window:
     """The cells that can hold a centre within `reach` of a centre in this cell."""
     wide = int((reach + 3.0 * lattice.slack) / lattice.cell_width) + 1

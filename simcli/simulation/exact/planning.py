@@ -14,11 +14,12 @@ from simcli.simulation.exact.grid import (
     keep,
     new_neighbours,
     next_crossing,
+    one_cell,
     window_around,
 )
 from simcli.simulation.exact.predict import feature_event, own_event, pair_time
 from simcli.simulation.exact.queue import enqueue
-from simcli.simulation.exact.state import NONE, Stage, wide
+from simcli.simulation.exact.state import NONE, Stage
 
 
 @inlined
@@ -42,7 +43,7 @@ def plan_ball(stage: Stage, search: Search, index: int, way: int, now: float) ->
             window = new_neighbours(plan.column, plan.row, way)
             if level or plan.level:
                 reach = stage.balls[index].radius + search.levels[level].radius
-                window = window_around(lattice, wide(plan.column), wide(plan.row), reach)
+                window = window_around(lattice, plan.column, plan.row, reach)
             work += _plan_pairs(stage, search, index, level, window)
         time, key = plan.time, plan.key
         if crossing <= time:
@@ -59,7 +60,7 @@ def _plan_pairs(stage: Stage, search: Search, index: int, level: int, window: Wi
             shift_x, shift_y = image_x * stage.rules.width, image_y * stage.rules.height
             count, done = gather(search, search.levels[level], window, image_x, image_y), 0
             while done < count:
-                other = wide(search.found[done])
+                other = int(search.found[done])
                 done += 1
                 count = keep(search, count, stage.balls[other].next)
                 # A ball has no velocity relative to itself, so it needs no test of its own.
@@ -77,16 +78,16 @@ def _plan_pairs(stage: Stage, search: Search, index: int, level: int, window: Wi
 def _plan_features(stage: Stage, search: Search, index: int, crossing: float) -> int:
     """What lies beyond the next crossing is found from the next cell."""
     lattice, plan, work = search.lattice, search.plans[index], 0
-    column, row = wide(plan.column), wide(plan.row)
-    window = Window(column, column, row, row)
+    window = one_cell(plan.column, plan.row)
     if plan.level:
-        window = window_around(lattice, column, row, stage.balls[index].radius - lattice.snug)
+        reach = stage.balls[index].radius - lattice.snug
+        window = window_around(lattice, plan.column, plan.row, reach)
     left, right = max(window.left, 0), min(window.right, lattice.columns - 1)
     for row in range(max(window.top, 0), min(window.bottom, lattice.rows - 1) + 1):
         first = search.cells[row * lattice.columns + left].first_feature
         last = search.cells[row * lattice.columns + right + 1].first_feature
         for slot in range(first, last):
-            number = wide(search.cell_features[slot])
+            number = int(search.cell_features[slot])
             time, key = feature_event(stage, index, number, min(plan.time, crossing))
             plan.time, plan.key = earlier(plan.time, plan.key, time, key)
         work += 4 * (last - first)
@@ -107,9 +108,9 @@ def start_is_free(stage: Stage, search: Search, index: int, t: float) -> bool:
             for image_x in range(copies.left, copies.right + 1):
                 shift_x, shift_y = image_x * rules.width, image_y * rules.height
                 for slot in range(gather(search, search.levels[level], window, image_x, image_y)):
-                    other = wide(search.found[slot])
+                    other = int(search.found[slot])
                     while other != NONE:
                         if ball_blocks_start(stage, index, other, shift_x, shift_y, t):
                             return False
-                        other = wide(stage.balls[other].next)
+                        other = int(stage.balls[other].next)
     return True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcli.numerics.jit import Row, Table, inlined
+from simcli.numerics.jit import Row, Table
 from simcli.records.layout import fields
 
 NONE = -1
@@ -111,9 +111,3 @@ class Stage(NamedTuple):
     sensors: Table
     events: Table
     motion: Table
-
-
-@inlined
-def wide(stored: int) -> int:
-    """A stored int32 at full width, so that Numba compiles its takers for one type only."""
-    return int(stored) + 0
