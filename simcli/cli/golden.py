@@ -30,7 +30,13 @@ Directory = Annotated[
 ]
 Jobs = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="Scenarios at a time.  [default: one for each core]"),
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=1,
+        metavar="N",
+        help="Scenarios at a time.  [default: one for each core]",
+    ),
 ]
 
 _STYLES = {"failed": "bold red", "invalid": "bold red", "updated": "yellow", "unchanged": "dim"}
@@ -62,7 +68,7 @@ def record(
     jobs: Jobs = None,
 ) -> None:
     """Write baselines. One that still matches is left untouched."""
-    from simcli.golden import judging, places
+    from simcli.golden import judging, places, store
     from simcli.golden.options import Choices
 
     choices = Choices(frames, text)
@@ -71,7 +77,8 @@ def record(
         raise ScenarioError(_none_found(paths))
     outcomes = list(_judged(partial(judging.record, choices=choices), cases, jobs))
     pruned = 0
-    for source in places.prune(directory) if prune else ():
+    for folder, source in places.orphans(directory) if prune else ():
+        store.remove(folder)
         say(f"{source}: the scenario is gone", "yellow", label="pruned")
         pruned += 1
     _close(outcomes, pruned=pruned)
@@ -104,9 +111,6 @@ def check(
 
     _, cases = _cases(paths, directory)
     _refuse_file(out)
-    if not cases:
-        say_error(ScenarioError(_none_found(paths)))
-        raise typer.Exit(FAILED)
     outcomes = []
     judge = partial(judging.check, leniency=Leniency(tolerance, max_pixels))
     for outcome in _judged(judge, cases, jobs):
@@ -116,6 +120,9 @@ def check(
         evidence.write_junit(outcomes, junit)
     if page := evidence.write_page(outcomes, out):
         say(f"See {page}")
+    if not cases:
+        say_error(ScenarioError(_none_found(paths)))
+        raise typer.Exit(FAILED)
     _close(outcomes)
 
 

@@ -14,6 +14,7 @@ from simcli.revisions import software
 from simcli.scenario.comparing import differences, flat_keys
 from simcli.scenario.loading import load_text
 from simcli.scenario.model import Scenario
+from simcli.scenario.text import listed
 from simcli.text import counted
 
 _LONGEST_VALUE = 200
@@ -53,7 +54,7 @@ def compare(
     subjects = ["names" if renamed else "physics"] * bool(departure) + list(reframing)
     if not pictures.passed and "physics" not in subjects and "size" not in subjects:
         subjects.append("picture")
-    headline = f"{'' if 'physics' in subjects else 'only '}the {_listed(subjects)} changed"
+    headline = f"{'' if 'physics' in subjects else 'only '}the {listed(subjects, 'and')} changed"
 
     findings: list[Finding | None] = [*reframing.values(), *causes(scenario, expected)]
     findings.append(departure or _same_physics(old, new))
@@ -76,7 +77,7 @@ def causes(scenario: Scenario, expected: Baseline) -> list[Finding]:
 
     was, now = expected.header.assets, asset_hashes(scenario)
     if files := [key for key in was if now.get(key, was[key]) != was[key]]:
-        findings.append(Finding(f"The file behind {_listed(files)} has other content."))
+        findings.append(Finding(f"The file behind {listed(files, 'and')} has other content."))
     if versions := changed_rows(expected.header.software, software()):
         findings.append(Finding("Revisions and versions that differ:", versions))
     return findings
@@ -135,7 +136,3 @@ def _redraw(expected: Baseline, scenario: Scenario, index: int) -> Pixels | None
 def _brief(value: object) -> str:
     text = "(a table)" if value == {} else shown(value)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))

@@ -81,7 +81,8 @@ def write_junit(outcomes: Sequence[Outcome], file: Path) -> None:
 def _pictures_that_fit(failures: list[Outcome]) -> Iterator[list[Picture]]:
     room = _MOST_PAGE_BYTES
     for waiting, outcome in zip(range(len(failures), 0, -1), failures, strict=True):
-        share, pictures = room // waiting, []
+        share = room // waiting
+        pictures: list[Picture] = []
         for picture in outcome.pictures[:_MOST_PICTURES]:
             size = sum(map(len, _sides(picture).values()))
             # A failure's first picture may take more than its share.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from simcli.golden.images import PixelDifference
 from simcli.golden.places import Case
+from simcli.scenario.text import listed
 from simcli.text import counted
 
 _MOST_ROWS = 20
@@ -73,7 +74,7 @@ class Picture:
         if self.pixels.beyond != self.pixels.changed:
             text += f" ({self.pixels.beyond:,} past the tolerance)"
         text += f", between ({left}, {top}) and ({right}, {bottom})"
-        return f"{text}, on {', '.join(self.objects)}." if self.objects else f"{text}."
+        return f"{text}, on {listed(self.objects, 'and')}." if self.objects else f"{text}."
 
 
 @dataclass

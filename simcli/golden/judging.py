@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
 
 from simcli.errors import ScenarioError, SimulationError
 from simcli.golden import store
@@ -12,12 +13,13 @@ from simcli.golden.baseline import Baseline
 from simcli.golden.capture import capture
 from simcli.golden.comparison import causes, compare
 from simcli.golden.findings import Finding, Outcome, Status
-from simcli.golden.options import DEFAULT_FRAMES, Choices, Leniency
-from simcli.golden.places import DEFAULT_DIRECTORY, Case
+from simcli.golden.options import DEFAULT_FRAMES, Choices, Leniency, still_fitting
+from simcli.golden.places import DEFAULT_DIRECTORY, Case, orphans
 from simcli.running.pool import Lost, Pool
 from simcli.scenario.loading import load
 from simcli.scenario.model import Scenario
 from simcli.text import counted
+from simcli.world.timing import timeline_of
 
 
 def check(case: Case, leniency: Leniency, remedy: str = "") -> Outcome:
@@ -67,11 +69,7 @@ def _check(case: Case, leniency: Leniency, remedy: str) -> Outcome:
     try:
         expected = store.read(case.folder)
     except store.Unusable as unusable:
-        findings = [
-            Finding(f"{case.folder}: {unusable.detail}"),
-            Finding(f"To record one: {remedy}"),
-        ]
-        return Outcome(case, Status.FAILED, f"the baseline is {unusable.state}", findings)
+        return _without_baseline(case, unusable, remedy)
     try:
         comparison = compare(scenario, expected, leniency)
     except SimulationError as error:
@@ -85,30 +83,50 @@ def _check(case: Case, leniency: Leniency, remedy: str) -> Outcome:
     return outcome
 
 
+def _without_baseline(case: Case, unusable: store.Unusable, remedy: str) -> Outcome:
+    findings = [Finding(f"{case.folder}: {unusable.detail}")]
+    if unusable.state == store.MISSING:
+        findings += _moves(case)
+    if unusable.state != store.TOO_NEW:
+        findings.append(Finding(f"To record one: {remedy}"))
+    return Outcome(case, Status.FAILED, f"the baseline is {unusable.state}", findings)
+
+
+def _moves(case: Case) -> list[Finding]:
+    """A baseline goes by its scenario's path, so one that moved has left its own behind."""
+    return [
+        Finding(f"If it was moved: {folder} is the baseline of {source}, which is gone.")
+        for folder, source in orphans(case.directory)
+        if PurePosixPath(source).name == PurePosixPath(case.source).name
+    ]
+
+
 def _record(case: Case, choices: Choices) -> Outcome:
     scenario = load(case.file, case.overrides)
     store.settle(case.folder)
     try:
         earlier = store.read(case.folder)
     except store.Unusable as unusable:
+        if unusable.state == store.TOO_NEW:
+            return _without_baseline(case, unusable, remedy="")
         frames, text = choices.frames or DEFAULT_FRAMES, bool(choices.text)
         baseline, _ = capture(scenario, source=case.source, frames=frames, text=text)
         store.write(case.folder, baseline)
-        if unusable.state == "missing":
+        if unusable.state == store.MISSING:
             return Outcome(case, Status.RECORDED, _contents(baseline, case))
         return Outcome(case, Status.UPDATED, f"the baseline was {unusable.state}")
     return _record_again(case, scenario, earlier, choices)
 
 
 def _record_again(case: Case, scenario: Scenario, earlier: Baseline, choices: Choices) -> Outcome:
-    frames = choices.frames or earlier.header.frames
+    frames = choices.frames or still_fitting(earlier.header.frames, timeline_of(scenario))
     comparison = compare(scenario, earlier, Leniency(), frames=frames)
     baseline, changes = comparison.actual, [comparison.headline]
     if choices.text not in (None, earlier.header.text):
         text = not earlier.header.text
         baseline, _ = capture(scenario, source=earlier.header.source, frames=frames, text=text)
         changes.append(f"text is now {'drawn' if text else 'left out'}")
-    if choices.frames and baseline.header.key_frames != earlier.header.key_frames:
+    if frames != earlier.header.frames and baseline.header.key_frames != earlier.header.key_frames:
         changes.append(f"the key frames are now {baseline.header.key_frames}")
     if not any(changes):
         return Outcome(case, Status.UNCHANGED)

@@ -22,7 +22,8 @@ class Choices:
     text: bool | None = None
 
     def __post_init__(self) -> None:
-        _places(self.frames or "none")
+        if self.frames is not None:
+            _places(self.frames)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,15 @@ class Leniency:
 def key_frames(frames: str, timeline: Timeline) -> list[int]:
     """The numbers of the frames that a `--frames` list means, in order."""
     return sorted({_frame_at(place, timeline) for place in _places(frames)})
+
+
+def still_fitting(frames: str, timeline: Timeline) -> str:
+    """An earlier baseline's `--frames` list, or the default if the run no longer has them all."""
+    try:
+        key_frames(frames, timeline)
+    except ScenarioError:
+        return DEFAULT_FRAMES
+    return frames
 
 
 def _places(frames: str) -> list[re.Match[str]]:

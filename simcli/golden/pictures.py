@@ -53,10 +53,12 @@ class FrameComparison:
     def passed(self) -> bool:
         if self._leniency.exact or not self._key_frames_compared:
             return not self.differing
+        # A frame that is known only by its hash cannot be measured, so it is let through.
         return all(
-            picture.pixels is not None and picture.pixels.beyond <= self._leniency.max_pixels
+            picture.pixels.beyond <= self._leniency.max_pixels
+            if picture.pixels
+            else not picture.key
             for picture in self.pictures
-            if picture.key
         )
 
     def finding(self) -> Finding | None:
@@ -97,4 +99,4 @@ def _objects_at(changed: NDArray[np.bool_], playback: Playback, frame: Frame) ->
     labels = labels[np.argsort(-counts, kind="stable")]
     ids = labels[labels > 0].astype(np.int64) - 1
     names = [str(objects.name(id)) for id in ids[:_MOST_NAMES].tolist()]
-    return names + ([f"and {len(ids) - len(names):,} more"] if len(ids) > len(names) else [])
+    return names + ([f"{len(ids) - len(names):,} more"] if len(ids) > len(names) else [])

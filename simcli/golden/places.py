@@ -79,15 +79,14 @@ def default_directory(files: list[Path]) -> Path:
     return DEFAULT_DIRECTORY
 
 
-def prune(directory: Path) -> Iterator[str]:
-    """Remove each baseline whose scenario is gone, and yield that scenario's path."""
+def orphans(directory: Path) -> Iterator[tuple[Path, str]]:
+    """Each baseline whose scenario is gone: its folder, and that scenario's path."""
     for folder in sorted(directory.glob("*")):
         if folder.is_symlink() or not _FOLDER_NAME.fullmatch(folder.name):
             continue
         source = store.source_of(folder)
         if source and not (_absolute(directory).parent / _as_file_name(source)).exists():
-            store.remove(folder)
-            yield source
+            yield folder, source
 
 
 def _absolute(path: Path) -> Path:

@@ -23,6 +23,7 @@ _SCENARIO, _EVENTS, _FRAMES = "scenario.toml", "events.jsonl", "frames.txt"
 _OURS = re.compile(r"baseline\.json|scenario\.toml|events\.jsonl|frames\.txt|frame-\d{6,}\.png")
 _GATHERING, _NEXT = ".partial", ".next"
 _HASHES_IN_A_LINE = 5
+MISSING, DAMAGED, TOO_NEW = "missing", "damaged", "from a newer simcli"
 
 
 class Unusable(Exception):
@@ -45,9 +46,7 @@ def read(folder: Path) -> Baseline:
         _verified(folder, name, document.get("files")) for name in (_SCENARIO, _EVENTS, _FRAMES)
     )
     hashes = [word for line in frames.splitlines() for word in line.split()[1:]]
-    if len(hashes) != header.timeline.frames or not all(
-        0 <= index < len(hashes) for index in header.key_frames
-    ):
+    if not _has_frames(header, len(hashes)):
         raise _damaged(HEADER, f"does not agree with {_FRAMES}")
     records = [orjson.loads(line) for line in events.split("\n") if line]
     pictures = {index: _key_frame(folder, index, hashes[index]) for index in header.key_frames}
@@ -140,7 +139,7 @@ def _line_by_line(document: dict[str, Any]) -> bytes:
 def _document(folder: Path) -> dict[str, Any]:
     names = (file.name for place in (folder, folder / _NEXT) for file in place.glob("*"))
     if not any(map(_OURS.fullmatch, names)):
-        raise Unusable("missing", "nothing is recorded there.")
+        raise Unusable(MISSING, "nothing is recorded there.")
     try:
         document = orjson.loads(_plain(_content(folder, HEADER)))
     except orjson.JSONDecodeError:
@@ -149,9 +148,17 @@ def _document(folder: Path) -> dict[str, Any]:
     if not isinstance(version, int):
         raise _damaged(HEADER, 'has no valid "version"')
     if version > VERSION:
-        detail = f"its format is version {version}, and this release reads {VERSION}."
-        raise Unusable("from a newer simcli", detail)
+        detail = (
+            f"its format is version {version}, and this release reads {VERSION}. Upgrade simcli."
+        )
+        raise Unusable(TOO_NEW, detail)
     return dict(document)
+
+
+def _has_frames(header: Header, count: int) -> bool:
+    with contextlib.suppress(OverflowError):
+        return header.timeline.frames == count and set(header.key_frames) <= set(range(count))
+    return False
 
 
 def _verified(folder: Path, name: str, checksums: object) -> str:
@@ -196,4 +203,4 @@ def _picture_name(index: int) -> str:
 
 
 def _damaged(name: str, problem: str) -> Unusable:
-    return Unusable("damaged", f"{name} {problem}.")
+    return Unusable(DAMAGED, f"{name} {problem}.")
