@@ -1,0 +1,86 @@
+"""Plots in the look of the pages, as SVG whose text stays text."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.figure import Figure
+
+from simcli.text import printable
+
+COLORS = ("#2563eb", "#f0703c", "#0e9f6e", "#9b51e0", "#d9a000", "#0aa5c2", "#e0457b", "#64748b")
+SOFT = "#626c80"
+NIGHT = "#10141f"
+
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,  # A $ in a name is a dollar sign.
+    "svg.fonttype": "none",  # The browser draws the text, and has glyphs for any script.
+    "svg.hashsalt": "simcli",
+    "font.size": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.spines.left": False,
+    "axes.edgecolor": "#c5ccda",
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": "#e8ebf2",
+    "lines.linewidth": 1.6,
+    "legend.frameon": False,
+    "xtick.color": "#c5ccda",
+    "ytick.major.size": 0,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.color"), SOFT),
+}
+_FONT = b'text{font-family:system-ui,"Segoe UI",Roboto,Arial,sans-serif!important}</style>'
+_INCHES = (5.8, 3.3)
+_LONGEST_LABEL = 40
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    caption: str
+    svg: bytes
+
+
+def plot(title: str, draw: Callable[[Axes], str]) -> Plot:
+    """`draw` fills the axes and returns the caption."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r"(?s).*(missing from|Matplotlib currently does not)")
+        figure = Figure(_INCHES, layout="constrained")
+        caption = draw(figure.add_subplot())
+        file = io.BytesIO()
+        figure.savefig(file, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
+    return Plot(title, caption, file.getvalue().replace(b"</style>", _FONT, 1))
+
+
+def label(text: str, longest: int = _LONGEST_LABEL) -> str:
+    """Users' text, on one line and short enough to leave room for the plot."""
+    text = printable(text).replace("\n", " ")
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def legend(axes: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:
+    # A label that begins with an underscore would be left out, so none does.
+    labels = [f"\u200b{label(name, 24)}" for name in names]
+    columns = max(1, min(len(labels), 64 // (max(map(len, labels)) + 7)))
+    heading = label(title, 70) or None
+    axes.figure.legend(handles, labels, loc="outside upper right", ncols=columns, title=heading)
+
+
+def color_bar(axes: Axes, image: ScalarMappable, title: str) -> None:
+    bar = axes.figure.colorbar(image, ax=axes, label=label(title), pad=0.03, aspect=28)
+    bar.ax.spines["outline"].set_visible(False)
+
+
+def figure_text(value: float) -> str:
+    """A number in about five figures."""
+    if 1e4 <= abs(value) < 1e12 or isinstance(value, int):
+        return f"{value:,.0f}"
+    return f"{value:,.5g}"

@@ -1,0 +1,155 @@
+"""The report of a run."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from simcli.errors import ScenarioError
+from simcli.output.names import INCOMPLETE, SCENARIO, SUMMARY
+from simcli.pages.page import render_page
+from simcli.records.layout import Kind
+from simcli.report.figures import figure_text
+from simcli.report.log import FORMATS, read_log
+from simcli.report.replay import History, NotTheSameRun, replay
+from simcli.report.run_folder import RunFolder
+from simcli.report.run_plots import run_plots
+from simcli.report.tally import Tally
+from simcli.report.video import find_video
+from simcli.scenario.model import Log
+from simcli.scenario.view import view_of
+from simcli.text import printable
+
+Progress = Callable[[float, str], object]
+"""Is told the share that is done, and what is being done."""
+
+_DETAILS = ("speed", "impulse", "radius", "range")
+_LONGEST_SCENARIO = 100_000
+_MOST_METRICS = 200
+_MOST_SUGGESTIONS = 500
+
+
+def run_page(folder: Path, notices: list[str], progress: Progress, *, replays: bool) -> str:
+    run = RunFolder.read(folder)
+    if (folder / INCOMPLETE / SUMMARY).exists():
+        notices.append(f"A later run did not finish. What it left is in {INCOMPLETE}/.")
+    video = find_video(run, notices)
+    tally = _tally(run, notices, lambda done: progress(done / 2, "reading the log"))
+    history = None
+    if replays:
+        history = _history(run, notices, lambda done: progress((1 + done) / 2, "replaying"))
+    else:
+        notices.append("There are no plots of energy and speeds: they need a replay.")
+    scenario = (folder / SCENARIO).read_text("utf-8", "replace")
+    metrics = {name: figure_text(value) for name, value in run.summary.metrics.items()}
+    return render_page(
+        "simcli.report",
+        "run",
+        summary=run.summary,
+        figures=_figures(run),
+        notices=notices,
+        video=video,
+        video_link=quote(os.fsencode(video.beside.name)) if video and video.beside else "",
+        view=view_of(run.scenario),
+        data=_page_data(run, tally),
+        plots=run_plots(history, tally),
+        metrics=list(metrics.items())[:_MOST_METRICS],
+        more_metrics=max(0, len(metrics) - _MOST_METRICS),
+        scenario=scenario[:_LONGEST_SCENARIO] + "\n…" * (len(scenario) > _LONGEST_SCENARIO),
+    )
+
+
+def _tally(run: RunFolder, notices: list[str], progress: Callable[[float], object]) -> Tally | None:
+    logs = [file for format in FORMATS for file in run.files("collisions.", f".{format}")]
+    if not logs:
+        notices.append(
+            "There are no events, collision rate or map of impacts:"
+            " they need the format json, jsonl or csv."
+        )
+        return None
+    tally = Tally(run.span, run.scenario.world.size)
+    try:
+        for events in read_log(logs[0], progress):
+            tally.add(events)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        notices.append(
+            f"{logs[0].name} is cut short or was rewritten:"
+            f" only its first {tally.events:,} events could be read."
+        )
+    if run.scenario.log.model_dump() != Log().model_dump():
+        notices.append("The scenario's [log] table filters the events that are shown here.")
+    return tally
+
+
+def _history(
+    run: RunFolder, notices: list[str], progress: Callable[[float], object]
+) -> History | None:
+    try:
+        return replay(run, progress)
+    except (NotTheSameRun, ScenarioError) as reason:
+        notices.append(f"There are no plots of energy and speeds, which need a replay: {reason}.")
+        return None
+
+
+def _figures(run: RunFolder) -> dict[str, str]:
+    summary = run.summary
+    figures = {"Simulated": f"{summary.end_time:,.6g} s"}
+    for name in ("bodies", "collisions", "wave_hits", "events"):
+        if summary.metrics.get(name):
+            figures[name.replace("_", " ").capitalize()] = figure_text(summary.metrics[name])
+    if figures.get("Events") == figures.get("Collisions"):
+        figures.pop("Events", None)
+    return figures | {"Solver": summary.solver}
+
+
+def _page_data(run: RunFolder, tally: Tally | None) -> dict[str, Any]:
+    timeline, view = run.timeline, view_of(run.scenario)
+    data: dict[str, Any] = {
+        "span": run.span,
+        "frames": run.summary.frames,
+        "fps": timeline.fps,
+        "start": timeline.start,
+        "speed": timeline.speed,
+        # What the video shows of the world; an odd side is padded by a pixel.
+        "shown": [(side + side % 2) / view.scale for side in (view.width, view.height)],
+        "logged": tally is not None,
+        "kinds": {},
+        "names": [],
+        "groups": [],
+        "thinned": [],
+        "events": [],
+    }
+    return data | _listed_events(tally) if tally else data
+
+
+def _listed_events(tally: Tally) -> dict[str, Any]:
+    kinds = {kind.name.lower(): tally.by_time[kind] for kind in Kind if tally.by_time[kind].any()}
+    kind_numbers = {name: number for number, name in enumerate(kinds)}
+    names: defaultdict[str, int] = defaultdict(count().__next__)
+    events, weights = tally.sample.weighted()
+    rows = []
+    for event, weight in zip(events, weights.tolist(), strict=True):
+        parties = [names[event[side] or ""] for side in "ab"]
+        numbers = [*event.get("point", (None, None)), *map(event.get, _DETAILS)]
+        while numbers and numbers[-1] is None:
+            numbers.pop()
+        head = [event["t"], kind_numbers[event["kind"]], *parties, _rounded(weight)]
+        rows.append(head + [_rounded(number) for number in numbers])
+    groups = [printable(group) for group in tally.sample.groups if group]
+    return {
+        "kinds": kinds,
+        "names": [printable(name) for name in names],
+        "groups": sorted(groups)[:_MOST_SUGGESTIONS],
+        "thinned": [
+            (printable(group), [kind.name.lower() for kind in common])
+            for group, common in tally.sample.thinned().items()
+        ],
+        "events": rows,
+    }
+
+
+def _rounded(number: object) -> float | None:
+    return float(f"{number:.6g}") if isinstance(number, float | int) else None

@@ -1,0 +1,123 @@
+"""The four plots of a run."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+
+from simcli.report.figures import COLORS, NIGHT, SOFT, Plot, color_bar, legend, plot
+from simcli.report.replay import MOST_TRACED, History
+from simcli.report.tally import BINS, IMPACTS, MOST_DOTS, Tally
+from simcli.text import counted
+
+_TIME = "time (s)"
+_SPEED = "speed (units/s)"
+_GAS = 50
+"""With fewer bodies than this, Maxwell's distribution is not to be expected."""
+
+
+def run_plots(history: History | None, tally: Tally | None) -> list[Plot]:
+    plots = []
+    if history and history.times:
+        traced = len(history.world.bodies) <= MOST_TRACED
+        plots.append(plot("Energy", partial(_energy, history)))
+        plots.append(plot("Speeds", partial(_speed_lines if traced else _speed_spread, history)))
+    if tally and tally.impacts:
+        collisions = tally.by_time[IMPACTS[0]].any()
+        plots.append(plot("Collision rate" if collisions else "Hit rate", partial(_rate, tally)))
+        plots.append(plot("Where the impacts were", partial(_places, tally)))
+    return plots
+
+
+def _energy(history: History, axes: Axes) -> str:
+    total, kinetic = np.array(history.total), np.array(history.kinetic)
+    curves = {"total": total, "kinetic": kinetic, "potential": total - kinetic}
+    if not any(history.world.scenario.world.gravity):
+        curves = {"kinetic": kinetic}
+        axes.fill_between(history.times, kinetic, color=COLORS[0], alpha=0.08, linewidth=0)
+    lines = [
+        axes.plot(history.times, values, color=color)[0]
+        for values, color in zip(curves.values(), COLORS, strict=False)
+    ]
+    # Always from zero: an axis that fitted a constant would blow its rounding up into noise.
+    axes.axhline(0, color="#c5ccda", linewidth=0.8)
+    axes.set(xlabel=_TIME, ylabel="energy", xmargin=0, ymargin=0.08)
+    legend(axes, lines, list(curves))
+    scale = max(np.abs(total).max(), kinetic.max())
+    if np.ptp(total) <= 1e-6 * scale:
+        drift = np.ptp(total) / scale if scale else 0
+        return f"Conserved to within {drift:.0e} of its size." if drift else "Conserved exactly."
+    return f"The total goes from {total[0]:,.6g} to {total[-1]:,.6g}."
+
+
+def _speed_lines(history: History, axes: Axes) -> str:
+    world, speeds = history.world, np.array(history.speeds)
+    lines = [
+        axes.plot(history.times, s, color=c)[0] for s, c in zip(speeds.T, COLORS, strict=False)
+    ]
+    axes.set(xlabel=_TIME, ylabel=_SPEED, xmargin=0)
+    axes.update_datalim([(0, 0)])
+    legend(axes, lines, list(world.objects.names(world.bodies["id"])))
+    return f"Of each body, at {counted(len(history.times), 'moment')}."
+
+
+def _speed_spread(history: History, axes: Axes) -> str:
+    late = np.concatenate(history.speeds[len(history.speeds) // 2 :])
+    speeds, when = (late, "the second half of ") if len(late) else (np.hstack(history.speeds), "")
+    axes.set(xlabel=_SPEED, ylabel="share of the bodies (%)")
+    if not len(speeds):
+        return "No body was alive."
+    edges = np.linspace(0, speeds.max() * 1.02 or 1, 41)
+    shares = 100 * np.histogram(speeds, edges)[0] / len(speeds)
+    bars = axes.bar(edges[:-1], shares, 0.88 * edges[1], align="edge", color=COLORS[0], alpha=0.85)
+    axes.set_xlim(0, edges[-1])
+    if _is_gas(history) and speeds.any():
+        # In two dimensions: p(v) = 2 v / ⟨v²⟩ × exp(−v² / ⟨v²⟩).
+        v, mean_square = np.linspace(0, edges[-1], 200), np.mean(speeds**2)
+        density = 2 * v / mean_square * np.exp(-(v**2) / mean_square)
+        (curve,) = axes.plot(v, 100 * edges[1] * density, color=COLORS[1])
+        legend(axes, [bars, curve], ["this run", "Maxwell, same energy"])
+    return f"Over {when}the run. The mean is {speeds.mean():,.4g}."
+
+
+def _is_gas(history: History) -> bool:
+    masses, total = history.world.bodies["mass"], np.array(history.total)
+    conserved = np.ptp(total) <= 1e-6 * max(history.kinetic)
+    return bool(len(masses) >= _GAS and np.ptp(masses) == 0 and conserved)
+
+
+def _rate(tally: Tally, axes: Axes) -> str:
+    bins = 24 if tally.impacts < 300 else 60 if tally.impacts < 20_000 else 120
+    edges = np.linspace(0, tally.span, bins + 1)
+    kinds = [kind for kind in IMPACTS if tally.by_time[kind].any()]
+    lines = []
+    for kind, color in zip(kinds, COLORS, strict=False):
+        rate = tally.by_time[kind].reshape(bins, BINS // bins).sum(axis=1) / edges[1]
+        axes.stairs(rate, edges, fill=True, color=color, alpha=0.1)
+        lines.append(axes.stairs(rate, edges, baseline=None, color=color, linewidth=1.6))
+    axes.set(xlabel=_TIME, ylabel="in a second", xlim=(0, tally.span))
+    legend(axes, lines, [kind.name.lower() for kind in kinds])
+    mean = tally.impacts / tally.span
+    return f"Of the logged events, in steps of {edges[1]:.3g} s. The mean is {mean:,.5g} a second."
+
+
+def _places(tally: Tally, axes: Axes) -> str:
+    width, height = tally.size
+    if tally.impacts <= MOST_DOTS:
+        area, alpha = (36, 0.8) if tally.impacts < 100 else (9, 0.55)
+        inside = (np.abs(tally.dots / tally.size - 0.5) < 0.5 + 1e-6).all(axis=1)
+        x, y = tally.dots[inside].T
+        axes.scatter(x, y, area, COLORS[1], alpha=alpha, linewidths=0, clip_on=False)
+    else:
+        extent = (0, width, height, 0)
+        image = axes.imshow(
+            tally.by_place, "magma", PowerNorm(0.5, vmin=0), extent=extent, interpolation="none"
+        )
+        color_bar(axes, image, "impacts in a cell")
+    axes.set(xlim=(0, width), ylim=(height, 0), aspect="equal", facecolor=NIGHT)
+    axes.tick_params(length=0, colors=SOFT)
+    axes.grid(False)
+    outside = tally.impacts - int(tally.by_place.sum())
+    beyond = f", of which {outside:,} were outside the world" if outside else ""
+    return f"{counted(tally.impacts, 'logged impact')}{beyond}."

@@ -1,0 +1,83 @@
+"""A video that a browser can seek in, from whichever pictures the run wrote."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import imageio.v3 as iio
+import numpy as np
+
+from simcli.output.mp4 import add_video, video_frame
+from simcli.records.snapshot import Pixels
+from simcli.report.run_folder import RunFolder
+
+MOST_BYTES = 24_000_000
+
+
+@dataclass(frozen=True)
+class Video:
+    content: bytes = b""
+    """An MP4 for the page to hold."""
+    beside: Path | None = None
+    """Or one that is too large for that."""
+
+
+def find_video(run: RunFolder, notices: list[str]) -> Video | None:
+    for mp4 in run.files(end=".mp4"):
+        if (size := mp4.stat().st_size) <= MOST_BYTES:
+            return Video(mp4.read_bytes())
+        notices.append(
+            f"At {size / 1e6:,.0f} MB the video is too large for this page to hold."
+            f" It plays as long as {mp4.name} is in the same folder."
+        )
+        return Video(beside=mp4)
+    pngs, gifs = run.files("frames/"), run.files(end=".gif")
+    if not pngs and not gifs:
+        notices.append("There is no video: that needs the format mp4, gif or png.")
+        return None
+    fps = run.timeline.fps
+    try:
+        return _encoded(_png_frames(pngs) if pngs else _gif_frames(gifs[0], run), fps, notices)
+    except (av.FFmpegError, OSError, ValueError, LookupError):
+        notices.append(f"There is no video: {'frames' if pngs else gifs[0].name} is damaged.")
+        return None
+
+
+def _encoded(frames: Iterator[Pixels], fps: float, notices: list[str]) -> Video:
+    file, size = io.BytesIO(), 0
+    with av.open(file, "w", "mp4") as container:
+        stream = None
+        for index, pixels in enumerate(frames):
+            stream = stream or add_video(container, pixels.shape[1], pixels.shape[0], fps, "low")
+            if size > MOST_BYTES:
+                notices.append(f"The video stops at frame {index:,}; the format mp4 shows it all.")
+                break
+            frame = video_frame(np.ascontiguousarray(pixels))
+            frame.pts = index
+            packets = stream.encode(frame)
+            size += sum(packet.size for packet in packets)
+            container.mux(packets)
+        if stream is None:
+            raise ValueError("there are no frames")
+        container.mux(stream.encode())
+    return Video(file.getvalue())
+
+
+def _png_frames(files: list[Path]) -> Iterator[Pixels]:
+    return (np.asarray(iio.imread(file, plugin="pillow", mode="RGBA")) for file in files)
+
+
+def _gif_frames(file: Path, run: RunFolder) -> Iterator[Pixels]:
+    """One for each frame of the run, whereas the GIF may have merged some and dropped others."""
+    index, fps = 0, run.timeline.fps
+    shown = None
+    with av.open(str(file), format="gif") as container:
+        for frame in container.decode(video=0):
+            while shown is not None and index < round((frame.time or 0) * fps):
+                yield shown
+                index += 1
+            shown = np.asarray(frame.to_ndarray(format="rgba"), np.uint8)
+    for _ in range(index, run.summary.frames) if shown is not None else ():
+        yield np.asarray(shown)

@@ -1,0 +1,47 @@
+"""report.html, for a run or for a sweep."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from simcli.errors import Mistake, ScenarioError
+from simcli.files import write_whole
+from simcli.output.names import INCOMPLETE, SUMMARY
+from simcli.report.results import DESCRIPTION
+
+REPORT = "report.html"
+
+
+def write_report(
+    folder: Path,
+    *,
+    metrics: Sequence[str] = (),
+    replays: bool = True,
+    progress: Callable[[float, str], object] = lambda done, doing: None,
+) -> list[str]:
+    """Write it in the folder, and return its notices of what it lacks."""
+    notices: list[str] = []
+    if (folder / DESCRIPTION).is_file():
+        from simcli.report.sweep_page import sweep_page
+
+        page = sweep_page(folder, notices, progress, metrics)
+    elif not (folder / SUMMARY).is_file():
+        raise ScenarioError(_nothing_to_report(folder))
+    elif metrics:
+        raise ScenarioError(Mistake("is for a sweep, and this folder holds a run", key="--metric"))
+    else:
+        from simcli.report.run_page import run_page
+
+        page = run_page(folder, notices, progress, replays=replays)
+    write_whole(folder / REPORT, page)
+    return notices
+
+
+def _nothing_to_report(folder: Path) -> Mistake:
+    fix = "Give the folder that `simcli run` or `simcli sweep` wrote."
+    if not folder.is_dir():
+        problem = "is not a folder" if folder.exists() else "no such folder"
+        return Mistake(problem, fix, file=str(folder))
+    if any((folder / INCOMPLETE / name).is_file() for name in (SUMMARY, DESCRIPTION)):
+        fix = f"For what an unfinished one left, give {folder / INCOMPLETE}."
+    problem = f"holds no finished run or sweep: it has neither {SUMMARY} nor {DESCRIPTION}"
+    return Mistake(problem, fix, file=str(folder))
