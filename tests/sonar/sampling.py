@@ -51,6 +51,31 @@ def random_things(random, count):
     return [makers[n % 5](f"thing{n}", place, random) for n, place in enumerate(places)]
 
 
+def aligned_things(random, count):
+    """Shapes on a coarse grid, which share corners, edges, tangents, centres and distances."""
+    things = []
+    for n in range(count):
+        name, (x, y) = f"thing{n}", (50 * random.integers(3, 10, 2)).tolist()
+        place, (a, b) = complex(x, y), (50 * random.integers(1, 3, 2)).tolist()
+        if n % 4 == 0:
+            keys, outline = circle(name, x, y, a / 2), _arc(place, a / 2, 0, 360)
+        elif n % 4 == 1:
+            start = 90 * int(random.integers(4))
+            keys = circle(name, x, y, a, shape="ring", gap=[start - 180, start])
+            outline = _arc(place, a, start, 180)
+        elif n % 4 == 2:
+            keys, outline = rect(name, x, y, a, b), _through(place + _corners(a, b))
+        else:
+            ends = place + np.array([-a, a]) * random.choice([1, 1j, 1 + 1j])
+            keys, outline = segment(name, *_pairs(ends)), _through(ends)
+        things.append(Thing(keys, outline, place))
+    return things
+
+
+def _corners(width, height):
+    return (np.array([-1, 1, 1, -1, -1]) * width + 1j * np.array([-1, -1, 1, 1, -1]) * height) / 2
+
+
 def _arc(place, radius, start, sweep):
     return place + radius * np.exp(1j * np.radians(start + np.linspace(0, sweep, CHORDS + 1)))
 
@@ -77,8 +102,7 @@ def _ring(name, place, random):
 
 def _rect(name, place, random):
     width, height, angle = random.uniform(5, 150, 3).tolist()
-    corners = np.array([-1, 1, 1, -1, -1]) * width + 1j * np.array([-1, -1, 1, 1, -1]) * height
-    outline = _through(place + corners / 2 * np.exp(1j * np.radians(angle)))
+    outline = _through(place + _corners(width, height) * np.exp(1j * np.radians(angle)))
     return Thing(rect(name, place.real, place.imag, width, height, angle=angle), outline, place)
 
 

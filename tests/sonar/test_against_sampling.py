@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from simcli.records.layout import Role
+from simcli.simulation.sonar.sonar import Sonar
 from tests.sonar.listening import Listener, listen, scene
 from tests.sonar.sampling import (
     ROUGHNESS,
     Shadows,
+    aligned_things,
     crossings,
     distance_to,
     random_things,
@@ -28,6 +30,15 @@ def random_scene(seed, moving, count=10, **waves):
     return things, complex(x, y), document, [leg for thing in things for leg in thing.legs]
 
 
+def aligned_scene(seed, **waves):
+    random = np.random.default_rng(seed)
+    things = aligned_things(random, 8)
+    places = 50 * (random.integers(3, 10, (50, 2)) @ [1, 1j])
+    source = next(p for p in places if min(distance_to(p, t.at(0)[0]) for t in things) > 1)
+    at, waves = (float(source.real), float(source.imag)), {"lifetime": LIFETIME, **waves}
+    return things, source, scene(*(t.keys for t in things), at=at, waves=waves), []
+
+
 def shadows_of(hits, things, source, tick=0.0):
     shadows, by_name = Shadows(), {thing.name: thing for thing in things}
     for hit in hits:
@@ -36,13 +47,8 @@ def shadows_of(hits, things, source, tick=0.0):
     return shadows
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("tick", [0.0, 0.05])
-@pytest.mark.parametrize("moving", [0, 7])
-@pytest.mark.parametrize("absorb", ["none", "shadow"])
-def test_each_hit_is_a_real_touch_and_none_comes_sooner(absorb, moving, tick, seed):
-    waves = {"absorb": absorb} | ({"tick": tick} if tick else {})
-    things, source, document, legs = random_scene(seed, moving, **waves)
+def check_hits(things, source, document, legs):
+    absorb, tick = document["waves"]["absorb"], document["waves"].get("tick", 0.0)
     hits = listen(document, "wave_hit", legs=legs)
     assert 0 < len(hits) == len({hit["b"] for hit in hits})
 
@@ -66,6 +72,21 @@ def test_each_hit_is_a_real_touch_and_none_comes_sooner(absorb, moving, tick, se
         rows, points = crossings(thing.at(times) - source, SPEED * times)
         sooner = times[rows[shadows.surely_lit(points)]]
         assert not len(sooner), f"{thing.name} is touched at {sooner[0]}, before {reached}"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("tick", [0.0, 0.05])
+@pytest.mark.parametrize("moving", [0, 7])
+@pytest.mark.parametrize("absorb", ["none", "shadow"])
+def test_each_hit_is_a_real_touch_and_none_comes_sooner(absorb, moving, tick, seed):
+    waves = {"absorb": absorb} | ({"tick": tick} if tick else {})
+    check_hits(*random_scene(seed, moving, **waves))
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("absorb", ["none", "shadow"])
+def test_likewise_among_shapes_that_line_up(absorb, seed):
+    check_hits(*aligned_scene(seed, absorb=absorb))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -161,3 +182,20 @@ def test_pauses_change_no_bit_of_the_events_or_the_marks(absorb, tick, seed):
     assert paused.rows.tobytes() == at_once.rows.tobytes()
     for one, other in zip(paused.sonar.marks(2), at_once.sonar.marks(2), strict=True):
         assert one.tobytes() == other.tobytes()
+
+
+@pytest.mark.parametrize("tick", [{}, {"tick": 0.04}])
+def test_plain_python_gives_the_bits_of_the_compiled_kernels(tick, monkeypatch):
+    waves = {"absorb": "shadow", "echo": "center", "echo_gain": 0.2, **tick}
+    things, _, document, legs = random_scene(0, 2, count=4, **waves)
+    things[0].keys["visible"] = things[2].keys["visible"] = "on_hit"
+    document["scanner"] = [{"position": [300, 200], "beams": 3, "spread": 90, "spin": 140}]
+    compiled = Listener(document, legs).advance(2)
+    marks = [rows.tobytes() for rows in compiled.sonar.marks(2)]
+
+    monkeypatch.setattr(Sonar, "_patience", np.inf)
+    plain = Listener(document, legs).advance(2)
+    assert [rows.tobytes() for rows in plain.sonar.marks(2)] == marks
+    assert Sonar._patience == np.inf, "the scene is too large to run as plain Python"
+    assert plain.events("echo") and plain.events("ray_hit")
+    assert plain.rows.tobytes() == compiled.rows.tobytes()

@@ -97,12 +97,6 @@ class Sonar:
         lines = np.concatenate((lines, ray_marks(self._sources, cast, time, afterglow)))
         return arcs.view(np.recarray), lines.view(np.recarray)
 
-    def warm_up(self) -> None:
-        """Compile now what this world is sure to need."""
-        if not self._is_plain():
-            self._work(-1.0)
-            self._rings(0.0)
-
     def _run(self, until: float) -> Iterator[Batch]:
         store = self._store
         while (status := self._work(until)) != Status.DONE:
