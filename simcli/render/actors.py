@@ -112,6 +112,8 @@ class Outline(Actor):
             # The chords stray from the curve by under a tenth of a pixel.
             count = 4 * min(3 + int(1.5 * math.sqrt(self.largest().max())), 256)
             points = np.column_stack(cos_sin(np.arange(count) * 360 / count))
+            # Corners a little outside the curve give the polygon the ellipse's own area.
+            points *= math.sqrt(2 * math.pi / count / points[1, 1])
         if not sprite.points:
             points /= 2
         self.stamps["radius"] = 1 if sprite.radius else np.abs(points).sum(axis=1).max()

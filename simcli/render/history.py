@@ -9,6 +9,7 @@ from simcli.records.timeline import FRAME_SLACK
 
 _MOST_FLASHES = 4000
 _LEAST_BACKLOG = 4096
+_LIGHTS_B = np.isin(list(Kind), (Kind.ENTER, Kind.REMOVE, Kind.WAVE_HIT, Kind.RAY_HIT))
 
 
 def lengthened(values: NDArray[np.generic], length: int, fill: float) -> Table:
@@ -18,7 +19,7 @@ def lengthened(values: NDArray[np.generic], length: int, fill: float) -> Table:
 
 
 class Tally:
-    """For each object: its collisions, when it last had one or was entered, when it appeared."""
+    """For each object: its collisions, when it was last hit or entered, when it appeared."""
 
     def __init__(self) -> None:
         self.hits, self.struck, self.born = np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
@@ -32,11 +33,11 @@ class Tally:
         events = np.asarray(batch.events)
         kind, t, a, b = events["kind"], events["t"], events["a"], events["b"]
         collided, spawned = kind == Kind.COLLISION, kind == Kind.SPAWN
-        entered = ((kind == Kind.ENTER) | (kind == Kind.REMOVE)) & (b >= 0)
+        reached = _LIGHTS_B[kind] & (b >= 0)
         for party in (a, b):
             np.add.at(self.hits, party[collided], 1)
             np.maximum.at(self.struck, party[collided], t[collided])
-        np.maximum.at(self.struck, b[entered], t[entered])
+        np.maximum.at(self.struck, b[reached], t[reached])
         np.maximum.at(self.born, a[spawned], t[spawned])
 
 

@@ -82,7 +82,7 @@ class HudPanel:
         self.needs_metrics = any(readout.metric != "time" for readout in readouts)
         theme = stage.theme
         self._size, self._ink = theme.pixels(setting.size, 15), setting.color or theme.ink
-        self._ground = faded(mixed(theme.background, theme.ink, 0.09), 0.85)
+        self._ground = faded(mixed(theme.background, self._ink, 0.1), 0.85)
         face.check("0123456789" + "".join(_label(r) + (r.unit or "") for r in readouts))
 
     def paint(self, pixels: Plane, time: float, metrics: Metrics) -> None:

@@ -1,13 +1,18 @@
-"""Scenes put together by hand, so that the renderer is tested without a solver."""
+"""Scenes to draw, most of them without a solver, and measures of pictures."""
 
 import numpy as np
+import shapely
+import shapely.affinity
 
+import simcli
 from simcli.numerics.jit import table
-from simcli.records.layout import ARC, EVENT, LINE, MOTION, STATE, Batch
+from simcli.records.layout import ARC, EVENT, FIRST_WAVE, LINE, MOTION, STATE, Batch, Role
 from simcli.records.snapshot import Scene
 from simcli.render.renderer import Renderer
 from simcli.scenario.loading import load
 from simcli.world.build import build_world
+
+WAVE = {"role": Role.WAVE, "owner": FIRST_WAVE, "sweep": 360, "strength": 1}
 
 
 def rows(dtype, *records):
@@ -56,3 +61,33 @@ class Staged:
 def centroid(weights):
     y, x = np.indices(weights.shape) + 0.5
     return np.array([(x * weights).sum(), (y * weights).sum()]) / weights.sum()
+
+
+def picture_at(document, time):
+    """What a real run shows at this time."""
+    sim = simcli.Simulation(document)
+    sim.advance(time)
+    return np.asarray(sim.draw()).astype(int)
+
+
+def exact_cover(geometry):
+    """The area of each of 100 × 100 pixels that lies in a Shapely geometry."""
+    y, x = np.indices((100, 100))
+    pixels = shapely.box(x, y, x + 1, y + 1)
+    shapely.prepare(geometry)
+    cover = shapely.contains(geometry, pixels).astype(float)
+    edge = shapely.intersects(geometry, pixels) & (cover == 0)
+    cover[edge] = shapely.area(shapely.intersection(geometry, pixels[edge]))
+    return cover
+
+
+def ink_box(levels):
+    """The left, top, right and bottom of all that is not 0."""
+    y, x = np.nonzero(levels)
+    return x.min(), y.min(), x.max() + 1, y.max() + 1
+
+
+def polar(shape, x, y):
+    """The distance and the clockwise angle of each pixel's middle from a point."""
+    down, across = np.indices(shape) + 0.5
+    return np.hypot(across - x, down - y), np.degrees(np.arctan2(down - y, across - x)) % 360

@@ -49,7 +49,8 @@ class Stroked(Layered):
 
 class Struck(Stroked):
     hit_color: Paint | None = None
-    """The colour that it takes at each impact (a sensor: at each entry), and then fades from."""
+    """The colour that it takes, and then fades from, when a body, a wave or a ray hits it (a
+    sensor: at each entry)."""
 
 
 class ColorBy(Table):

@@ -7,9 +7,7 @@ from pydantic import Field
 
 from simcli.errors import Mistake
 from simcli.scenario import limits
-from simcli.scenario.model.looks import (
-    LineWidth,
-)
+from simcli.scenario.model.looks import LineWidth
 from simcli.scenario.model.overlays import FlashesKey, HudKey, LabelsKey, TrailsKey, VectorsKey
 from simcli.scenario.model.sprites import Timed, order_mistakes
 from simcli.scenario.model.values import (
