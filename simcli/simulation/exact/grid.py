@@ -40,6 +40,13 @@ PLAN = np.dtype(
 """A ball's next event but for crossings, and its place; `column` is NONE while it is absent."""
 
 
+COMING = np.dtype(
+    [(name, "<i8") for name in ("shift", "balls_loaded", "cells_loaded", "listed", "followed")]
+)
+"""How far the cache has been warmed: see `warming`. `shift` takes a leaf of the queue to its
+branch, and is 0 where nothing is warmed."""
+
+
 class Search(NamedTuple):
     lattice: Row
     levels: Table
@@ -49,6 +56,9 @@ class Search(NamedTuple):
     queue: Table
     found: Table
     """Room for the numbers of all balls."""
+    coming: Row
+    leaders: Table
+    listed: Table
 
 
 class Window(NamedTuple):
@@ -144,11 +154,17 @@ def relocate(stage: Stage, search: Search, index: int, t: float) -> None:
 
 
 @inlined
+def step_of(way: int) -> tuple[int, int]:
+    return int(way == RIGHT) - int(way == LEFT), int(way == DOWN) - int(way == UP)
+
+
+@inlined
 def cross(stage: Stage, search: Search, index: int, way: int) -> None:
     plan = search.plans[index]
     _unlink(stage, search, index)
-    plan.column += int(way == RIGHT) - int(way == LEFT)
-    plan.row += int(way == DOWN) - int(way == UP)
+    across, down = step_of(way)
+    plan.column += across
+    plan.row += down
     _link(stage, search, index)
 
 

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.numerics.jit import Row, Table, table
-from simcli.simulation.exact.agenda import What, pack
+from simcli.simulation.exact.agenda import NO_KEY, What, pack
 from simcli.simulation.exact.binning import bin_features, feature_bounds
-from simcli.simulation.exact.grid import CELL, LATTICE, LEVEL, PLAN, Search
+from simcli.simulation.exact.grid import CELL, COMING, LATTICE, LEVEL, PLAN, Search
 from simcli.simulation.exact.queue import build_queue
-from simcli.simulation.exact.state import NONE, Stage
+from simcli.simulation.exact.state import NONE, Stage, aligned_table
+from simcli.simulation.exact.warming import BRANCHES, CROWD, LISTED
 
 _THINGS_IN_A_CELL = 1.5
 """Fuller cells mean more pairs to test, and emptier ones more crossings."""
@@ -27,7 +28,7 @@ def build_search(stage: Stage) -> Search:
     """A grid and a queue in which every ball is about to look for its next event."""
     rules, radii = stage.rules, np.array(stage.balls["radius"])
     lattice = _lattice(stage, radii)
-    plans = table(PLAN, len(radii))
+    plans = aligned_table(PLAN, len(radii))
     plans["column"] = NONE
     levels, plans["level"], cell_count = _levels(lattice, radii)
     cells = table(CELL, cell_count)
@@ -42,7 +43,15 @@ def build_search(stage: Stage) -> Search:
     lattice.levels, lattice.leaves, lattice.unlinked = len(levels), len(queue) // 2, 1
     lattice.self_reliant = rules.force > 0 or len(stage.sensors) > 0
     found = np.zeros(len(radii) + 1, np.int32)
-    return Search(lattice, levels, cells, cell_features, plans, queue, found)
+    return Search(lattice, levels, cells, cell_features, plans, queue, found, *_warming(lattice))
+
+
+def _warming(lattice: Row) -> tuple[Row, Table, Table]:
+    coming = table(COMING, 1)[0]
+    coming.balls_loaded = coming.cells_loaded = NO_KEY
+    if lattice.leaves > CROWD:
+        coming.shift = (int(lattice.leaves) // BRANCHES).bit_length() - 1
+    return coming, np.zeros(2 * BRANCHES, np.int64), np.zeros(LISTED, np.int32)
 
 
 def _lattice(stage: Stage, radii: NDArray[np.float64]) -> Row:

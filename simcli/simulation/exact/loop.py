@@ -13,6 +13,7 @@ from simcli.simulation.exact.movers import turn
 from simcli.simulation.exact.planning import plan_ball, start_is_free
 from simcli.simulation.exact.queue import ROOT, enqueue
 from simcli.simulation.exact.state import NONE, Fault, Stage
+from simcli.simulation.exact.warming import warm_ahead
 
 BATCH_ROWS = 8192
 """The length of the event and motion buffers."""
@@ -37,6 +38,8 @@ def run_events(whole_stage: Stage, whole_search: Search, until: float) -> float:
         work += 1 if ball != NONE else stage.rules.balls
         while ball != NONE:
             work += plan_ball(stage, search, ball, way, now)
+            if search.coming.shift:
+                warm_ahead(stage, search, ball)
             ball, other = other, NONE
         full = max(progress.events, progress.motion) > BATCH_ROWS - _ROWS_OF_ONE_EVENT
         if full or progress.fault != Fault.NONE or progress.crowded:

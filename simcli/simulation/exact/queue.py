@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from simcli.numerics.jit import Table, inlined, table
+from simcli.numerics.jit import Table, inlined
 from simcli.numerics.roots import NEVER
 from simcli.simulation.exact.agenda import NO_KEY
+from simcli.simulation.exact.state import aligned_table
 
 NODE = np.dtype([("time", "<f8"), ("key", "<i8")])
 ROOT = 1
@@ -13,7 +14,7 @@ ROOT = 1
 def build_queue(times: Table, keys: Table) -> Table:
     """Node n has the children 2n and 2n + 1; the leaves fill the second half."""
     leaves = 1 << max(len(times) - 1, 0).bit_length()
-    tree = table(NODE, 2 * leaves)
+    tree = aligned_table(NODE, 2 * leaves)
     time, key = tree["time"], tree["key"]
     time[:], key[:] = NEVER, NO_KEY
     time[leaves:][: len(times)], key[leaves:][: len(keys)] = times, keys

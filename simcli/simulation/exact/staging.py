@@ -19,6 +19,7 @@ from simcli.simulation.exact.state import (
     RULES,
     Presence,
     Stage,
+    aligned_table,
 )
 from simcli.world.layout import TOUCH, Shape
 from simcli.world.world import World
@@ -58,7 +59,7 @@ def build_stage(world: World, with_motion: bool) -> Stage:
 
 def ball_rows(starts: Table, rules: Row) -> tuple[Table, Table, Table]:
     """The BALL, FLIGHT and LIFE rows of bodies as they start."""
-    balls, flights, lives = (table(dtype, len(starts)) for dtype in (BALL, FLIGHT, LIFE))
+    balls, flights, lives = (aligned_table(dtype, len(starts)) for dtype in (BALL, FLIGHT, LIFE))
     for name in ("x", "y", "vx", "vy", "radius", "mass"):
         balls[name] = starts[name]
     flights["id"], flights["restitution"] = starts["id"], starts["restitution"]
