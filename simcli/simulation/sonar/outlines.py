@@ -33,7 +33,7 @@ class Outlines:
         self.cell = max(world.extent / CELLS_ACROSS, total / MOST_CELLS)
         counts = np.maximum(lengths // self.cell + 1, pieces.sweep // 45).astype(np.intp)
         piece, part = expand(np.zeros_like(counts), counts)
-        self._pieces, self._piece = pieces, piece
+        self._pieces, self._piece = np.asarray(pieces), piece
         self._begin, self._end = part / counts[piece], (part + 1) / counts[piece]
 
         own, middle = pieces[piece], (self._begin + self._end) / 2
@@ -46,31 +46,35 @@ class Outlines:
 
     def marks(self, stage: Stage, time: float, afterglow: float) -> tuple[Table, Table]:
         """The ARC and LINE rows of the cells that glow, where their obstacles now are."""
-        lit = np.flatnonzero(self.cells["dark"] > max(time, 0.0))
+        dark = self.cells["dark"]
+        lit = np.flatnonzero(dark > max(time, 0.0))
         if not len(lit):
-            return table(ARC, 0), table(LINE, 0)
-        own, begin, end = self._pieces[self._piece[lit]], self._begin[lit], self._end[lit]
-        strength = np.minimum((self.cells.dark[lit] - time) / afterglow, 1.0)
-        rows, inverse = np.unique(own.obstacle, return_inverse=True)
+            return np.zeros(0, ARC), np.zeros(0, LINE)
+        own, begin, end = self._pieces.take(self._piece[lit]), self._begin[lit], self._end[lit]
+        rows, inverse = np.unique(own["obstacle"], return_inverse=True)
         x, y, angle, cos, sin = (column[inverse] for column in _poses(stage, rows, time))
 
-        arcs, lines = table(ARC, len(lit)), table(LINE, len(lit))
+        def placed(px: Table, py: Table) -> tuple[Table, Table]:
+            return x + px * cos - py * sin, y + px * sin + py * cos
+
+        arcs, lines = np.zeros(len(lit), ARC), np.zeros(len(lit), LINE)
         for marks in (arcs, lines):
-            marks.role, marks.owner = Role.GLOW, stage.targets.id[own.obstacle]
-            marks.strength = strength
-        arcs.x, arcs.y = x + own.x * cos - own.y * sin, y + own.x * sin + own.y * cos
-        arcs.radius, arcs.sweep = own.radius, own.sweep * (end - begin)
-        start = own.start + own.sweep * begin + angle
-        arcs.start = start - 360 * np.floor(start / 360)
-        for name, share in (("0", begin), ("1", end)):
-            px, py = own.x0 + (own.x1 - own.x0) * share, own.y0 + (own.y1 - own.y0) * share
-            lines["x" + name], lines["y" + name] = x + px * cos - py * sin, y + px * sin + py * cos
-        return arcs[own.sweep != 0], lines[own.sweep == 0]
+            marks["role"], marks["owner"] = Role.GLOW, stage.targets["id"][own["obstacle"]]
+            marks["strength"] = np.minimum((dark[lit] - time) / afterglow, 1.0)
+        arcs["x"], arcs["y"] = placed(own["x"], own["y"])
+        arcs["radius"], arcs["sweep"] = own["radius"], own["sweep"] * (end - begin)
+        start = own["start"] + own["sweep"] * begin + angle
+        arcs["start"] = start - 360 * np.floor(start / 360)
+        x0, y0, dx, dy = own["x0"], own["y0"], own["x1"] - own["x0"], own["y1"] - own["y0"]
+        lines["x0"], lines["y0"] = placed(x0 + dx * begin, y0 + dy * begin)
+        lines["x1"], lines["y1"] = placed(x0 + dx * end, y0 + dy * end)
+        return arcs.compress(own["sweep"] != 0), lines.compress(own["sweep"] == 0)
 
 
 def _poses(stage: Stage, rows: Table, time: float) -> tuple[Table, ...]:
     """Each obstacle's pivot, angle, and that angle's cosine and sine, by its latest leg."""
-    legs = stage.legs[stage.targets.first_leg[rows] + stage.targets.leg_count[rows] - 1]
-    dt = time - legs.t
-    angle = legs.angle + legs.spin * dt
-    return legs.x + legs.vx * dt, legs.y + legs.vy * dt, angle, *cos_sin(angle)
+    targets = np.asarray(stage.targets)
+    legs = np.asarray(stage.legs).take(targets["first_leg"][rows] + targets["leg_count"][rows] - 1)
+    dt = time - legs["t"]
+    angle = legs["angle"] + legs["spin"] * dt
+    return legs["x"] + legs["vx"] * dt, legs["y"] + legs["vy"] * dt, angle, *cos_sin(angle)

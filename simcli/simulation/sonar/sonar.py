@@ -9,7 +9,7 @@ import numpy as np
 
 from simcli.errors import ScenarioError, SimulationError
 from simcli.numerics.jit import Table, table
-from simcli.records.layout import ARC, EVENT, MOTION, NOBODY, Batch
+from simcli.records.layout import ARC, EVENT, LINE, MOTION, NOBODY, Batch
 from simcli.records.timeline import FRAME_SLACK
 from simcli.scenario.model import Scenario
 from simcli.simulation.sonar.arcs import trace_rings
@@ -93,8 +93,8 @@ class Sonar:
         """The ARC and LINE rows at a time at most FRAME_SLACK before the last `until`."""
         afterglow, cast = self._rules[0].afterglow, int(self._store.tally.rays_cast)
         arcs, lines = self._targets.outlines.marks(self._targets.stage, time, afterglow)
-        arcs = np.concatenate((arcs, self._rings(time)))
-        lines = np.concatenate((lines, ray_marks(self._sources, cast, time, afterglow)))
+        arcs = np.concatenate((arcs, self._rings(time)), dtype=ARC)
+        lines = np.concatenate((lines, ray_marks(self._sources, cast, time, afterglow)), dtype=LINE)
         return arcs.view(np.recarray), lines.view(np.recarray)
 
     def _run(self, until: float) -> Iterator[Batch]:
@@ -125,8 +125,8 @@ class Sonar:
 
     def _rings(self, time: float) -> Table:
         rules, (slots, _, sectors) = self._rules[0], self._store.waves
-        waves = slots[slots["alive"] != 0]
-        waves = waves[np.argsort(waves["number"])]
+        alive = np.flatnonzero(slots["alive"])
+        waves = slots.take(alive[np.argsort(slots["number"][alive])])
         if rules.tick:
             time = tick_time(rules, last_tick(rules, min(time + FRAME_SLACK, self._now)))
         arcs = table(ARC, len(waves) + int(waves["sector_count"].sum()))

@@ -69,20 +69,21 @@ def _source(world: World, targets: Targets, name: str) -> tuple[int, float, floa
 def ray_marks(sources: Sources, cast: int, time: float, afterglow: float) -> Table:
     """A beam for each recent ray, oldest first, and then a blip where each hit."""
     if not cast:
-        return table(LINE, 0)
-    rays = sources.rays[np.arange(max(0, cast - len(sources.rays)), cast) % len(sources.rays)]
-    scanners = sources.scanners[rays.scanner]
-    age = np.maximum(time - rays.t, 0.0)
-    latest = np.zeros(len(sources.scanners))
-    np.maximum.at(latest, rays.scanner, rays.t)
-    behind = latest[rays.scanner] - rays.t
-    turned = np.maximum(np.abs(scanners.spin) * behind / TRAIL, behind / afterglow)
-    left = np.maximum(1.0 - turned, 0.0) * ((scanners.spin != 0) | (behind == 0))
+        return np.zeros(0, LINE)
+    recent = np.arange(max(0, cast - len(sources.rays)), cast) % len(sources.rays)
+    rays = np.asarray(sources.rays).take(recent)
+    t, owner = rays["t"], rays["scanner"]
+    scanners, latest = np.asarray(sources.scanners).take(owner), np.zeros(len(sources.scanners))
+    np.maximum.at(latest, owner, t)
+    behind, spin = latest[owner] - t, scanners["spin"]
+    turned = np.maximum(np.abs(spin) * behind / TRAIL, behind / afterglow)
+    left = np.maximum(1.0 - turned, 0.0) * ((spin != 0) | (behind == 0))
 
-    beams, blips = table(LINE, len(rays)), table(LINE, len(rays))
-    beams.x0, beams.y0, beams.x1, beams.y1 = scanners.x, scanners.y, rays.x, rays.y
-    beams.role, beams.owner, beams.strength = Role.BEAM, scanners.id, left * left
-    blips.x0, blips.y0, blips.x1, blips.y1 = rays.x, rays.y, rays.x, rays.y
-    blips.role, blips.owner = Role.BLIP, scanners.id
-    blips.strength = (1.0 - age / afterglow) * rays.hit
-    return np.concatenate((beams[beams.strength > 0], blips[blips.strength > 0]))
+    marks = np.zeros((2, len(rays)), LINE)
+    marks["owner"], marks["x1"], marks["y1"] = scanners["id"], rays["x"], rays["y"]
+    beams, blips = marks
+    beams["role"], beams["x0"], beams["y0"] = Role.BEAM, scanners["x"], scanners["y"]
+    blips["role"], blips["x0"], blips["y0"] = Role.BLIP, rays["x"], rays["y"]
+    beams["strength"] = left * left
+    blips["strength"] = (1.0 - np.maximum(time - t, 0.0) / afterglow) * rays["hit"]
+    return marks.compress(marks["strength"].ravel() > 0)

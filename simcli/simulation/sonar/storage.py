@@ -58,7 +58,7 @@ class Storage:
         slot, old = expand(firsts.astype(np.intp), counts.astype(np.intp))
         self.tally[f"{name}s"] = used = int(rooms.sum())
         packed = table(rows.dtype, 2 * used + more + 16 * FIRST_ROOM)
-        packed[old + (starts - firsts)[slot]] = rows[old]
+        packed.put(old + (starts - firsts)[slot], rows.take(old))
         firsts[:] = starts
         return packed
 

@@ -27,7 +27,8 @@ class Targets:
         legs = table(LEG, len(targets))
         legs.t, legs.end, legs.present, legs.target = start, np.inf, 1, np.arange(len(targets))
         legs.x, legs.y = bounds.x * targets.moves, bounds.y * targets.moves
-        self._resting, self._current = legs[targets.moves == 0], legs[targets.moves != 0]
+        self._resting = legs[targets.moves == 0]
+        self._current: Table = np.asarray(legs[targets.moves != 0])
         self._resting.t = 0.0
         targets.first_leg[self._resting.target] = np.arange(len(self._resting))
         targets.leg_count[self._resting.target] = 1
@@ -42,40 +43,46 @@ class Targets:
     def follow(self, motion: Table, start: float, stop: float) -> None:
         """Take the pieces of motion that begin between two times."""
         self._add_bodies()
-        if not len(self._current) and not len(motion):
-            self._set_legs(self._current, start, stop)
-            return
-        new = table(LEG, len(motion))
-        for name in ("t", "x", "y", "vx", "vy", "ax", "ay", "angle", "spin", "present"):
-            new[name] = motion[name]
-        new.target = self.rows(motion["id"])
-        new = new[(new.target != NOBODY) & (self.stage.targets.moves[new.target] != 0)]
-        turns = self.stage.targets.is_disc[new.target] == 0
-        glows = self.stage.targets.cell_count[new.target] > 0
-        new.angle, new.spin = new.angle * (turns | glows), new.spin * (turns | glows)
+        legs = self._current
+        if len(new := self._legs_of(np.asarray(motion))):
+            legs = np.concatenate((legs, new), dtype=LEG)
+            legs = legs.take(np.argsort(legs["target"], kind="stable"))
+            last, present = np.diff(legs["target"], append=NOBODY) != 0, legs["present"] != 0
+            legs["end"] = np.where(last, np.inf, np.roll(legs["t"], -1))
+            self._current = legs.compress(last & present)
+            legs = legs.compress(present & (legs["end"] > legs["t"]))
+        if len(legs) or len(self.stage.legs) > len(self._resting):
+            self._set_legs(legs, start, stop)
 
-        legs = _joined((self._current, new))
-        legs = legs[np.argsort(legs.target, kind="stable")]
-        last = np.diff(legs.target, append=NOBODY) != 0
-        legs.end = np.where(last, np.inf, np.roll(legs.t, -1))
-        self._current = legs[last & (legs.present != 0)]
-        self._set_legs(legs[(legs.present != 0) & (legs.end > legs.t)], start, stop)
+    def _legs_of(self, motion: Table) -> Table:
+        """The pieces that move a target. A disc's turning counts only if its outline can glow."""
+        targets, rows = np.asarray(self.stage.targets), self.rows(motion["id"])
+        wanted = rows != NOBODY
+        wanted[wanted] = targets["moves"][rows[wanted]]
+        motion, rows = motion.compress(wanted), rows[wanted]
+        legs = np.zeros(len(rows), LEG)
+        for name in ("t", "x", "y", "vx", "vy", "ax", "ay", "present"):
+            legs[name] = motion[name]
+        turns = (targets["is_disc"][rows] == 0) | (targets["cell_count"][rows] > 0)
+        legs["angle"], legs["spin"] = motion["angle"] * turns, motion["spin"] * turns
+        legs["target"] = rows
+        return legs
 
     def _set_legs(self, legs: Table, start: float, stop: float) -> None:
-        if not len(legs) and len(self.stage.legs) == len(self._resting):
-            return
-        targets, bounds = self.stage.targets, self.stage.bounds
-        firsts = np.flatnonzero(np.diff(legs.target, prepend=NOBODY))
-        rows = legs.target[firsts]
-        targets.leg_count[self._movers], bounds.x[self._movers] = 0, np.nan
-        targets.first_leg[rows] = len(self._resting) + firsts
-        targets.leg_count[rows] = np.diff(firsts, append=len(legs))
+        targets, bounds = np.asarray(self.stage.targets), np.asarray(self.stage.bounds)
+        firsts = np.flatnonzero(np.diff(legs["target"], prepend=NOBODY))
+        rows = legs["target"][firsts]
+        targets["leg_count"][self._movers], bounds["x"][self._movers] = 0, np.nan
+        targets["first_leg"][rows] = len(self._resting) + firsts
+        targets["leg_count"][rows] = np.diff(firsts, append=len(legs))
         self.stage = self.stage._replace(legs=_joined((self._resting, legs)))
         if len(legs):
-            early, late = np.maximum(legs.t, start) - legs.t, np.minimum(legs.end, stop) - legs.t
-            bounds.x[rows], half_x = _range(legs.x, legs.vx, legs.ax, early, late, firsts)
-            bounds.y[rows], half_y = _range(legs.y, legs.vy, legs.ay, early, late, firsts)
-            bounds.radius[rows] = np.sqrt(half_x * half_x + half_y * half_y) + targets.reach[rows]
+            t = legs["t"]
+            early, late = np.maximum(t, start) - t, np.minimum(legs["end"], stop) - t
+            bounds["x"][rows], half_x = _range(legs, "x", early, late, firsts)
+            bounds["y"][rows], half_y = _range(legs, "y", early, late, firsts)
+            travel = np.sqrt(half_x * half_x + half_y * half_y)
+            bounds["radius"][rows] = travel + targets["reach"][rows]
 
     def _add_bodies(self) -> None:
         if len(self._world.bodies) == self._bodies:
@@ -103,9 +110,10 @@ def _joined(tables: tuple[Table, ...]) -> Table:
 
 
 def _range(
-    x: Table, v: Table, a: Table, early: Table, late: Table, firsts: NDArray[np.intp]
+    legs: Table, axis: str, early: Table, late: Table, firsts: NDArray[np.intp]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The middle of what each target's pivot covers along one axis, and half its width."""
+    x, v, a = legs[axis], legs["v" + axis], legs["a" + axis]
     first, last = x + (v + 0.5 * a * early) * early, x + (v + 0.5 * a * late) * late
     bulge = np.abs(a) * (late - early) * (late - early) / 8
     low = np.minimum.reduceat(np.minimum(first, last) - bulge, firsts)

@@ -2,8 +2,8 @@
 
 Against a target that stands still there is a closed form. Any other motion, with its acceleration,
 its spin and the shadows that it passes through, is searched on a fine lattice of times that starts
-with the leg. Steps that the gap proves empty are skipped, and the step that holds the touch is
-bisected to the last bit. So the answer does not depend on where a search begins or ends.
+with the leg. Steps that the gap proves empty are skipped, and the touch is then found, to
+rounding, from the ends of its step alone. So it does not depend on where a search begins or ends.
 """
 
 import math
@@ -35,6 +35,9 @@ from simcli.simulation.sonar.poses import placed, pose_at, rim_speed, top_speed
 
 LATTICE = 1e-6
 """Ring and target close by about this share of the world's longer side in one step."""
+SECANTS = 4
+ROUNDING = 1e-15
+"""Of a length, as a share of the longest that enters it."""
 
 
 @kernel
@@ -126,11 +129,58 @@ def first_touch(
         radius = radius_at(rules, wave, early)
         clear = floor(_gap(horizon, outline, radius, rules.touch) / (closing * step)) - 1.0
         if clear < 1.0:
-            side = _side(outline, radius)
-            t, spot = _bisect(rules, wave, horizon, leg, piece, early, late, side, scratch)
+            side, t, spot = _side(outline, radius), math.inf, nowhere()
+            if side > 0:
+                t, spot = _catch_up(rules, wave, leg, piece, early, late)
+            if side <= 0 or (t < math.inf and not _is_touch(rules, wave, horizon, t, spot)):
+                t, spot = _bisect(rules, wave, horizon, leg, piece, early, late, side, scratch)
             if t < leg.end:
                 return t, spot
         n += max(clear, 1.0)
+
+
+@kernel
+def _lead(rules: Row, wave: Row, leg: Row, piece: Row, t: float) -> tuple[float, Spot]:
+    """How far a piece's nearest point is ahead of the ring, and that point."""
+    spot = nearest(placed(piece, pose_at(leg, t, wave.x, wave.y)), 0.0, 0.0)
+    return spot.distance - radius_at(rules, wave, t), spot
+
+
+@kernel
+def _catch_up(
+    rules: Row, wave: Row, leg: Row, piece: Row, early: float, late: float
+) -> tuple[float, Spot]:
+    """About when the ring reaches a piece that was ahead of it, if by `late`.
+
+    Within one step the lead is so nearly linear that a secant or two replace thirty bisections.
+    """
+    before = _lead(rules, wave, leg, piece, early)[0]
+    after, spot = _lead(rules, wave, leg, piece, late)
+    if after > 0.0:
+        return math.inf, nowhere()
+    t = late
+    for _ in range(SECANTS):
+        t = min(early + (late - early) * before / (before - after), late)
+        lead, spot = _lead(rules, wave, leg, piece, t)
+        if abs(lead) <= _rounding(rules, t):
+            break
+        if lead > 0.0:
+            early, before = t, lead
+        else:
+            late, after = t, lead
+    return t, spot
+
+
+@kernel
+def _rounding(rules: Row, t: float) -> float:
+    error: float = ROUNDING * (rules.extent + rules.speed * t)
+    return error
+
+
+@kernel
+def _is_touch(rules: Row, wave: Row, horizon: Table, t: float, spot: Spot) -> bool:
+    on_ring = abs(spot.distance - radius_at(rules, wave, t)) <= _rounding(rules, t)
+    return on_ring and reaches(horizon, spot, rules.touch)
 
 
 @kernel
