@@ -8,6 +8,7 @@ from typing import Any
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
 from simcli.scenario import limits
+from simcli.scenario.bulk import too_deep
 from simcli.scenario.text import from_system, shortened
 
 Document = dict[str, Any]
@@ -75,11 +76,13 @@ def plain(value: Any, path: KeyPath = ()) -> Any:
     if type(value) in (float, int, bool):
         return value
     if len(path) > limits.NESTING:
-        problem = f"is nested too deeply: the limit is {limits.NESTING} levels"
-        raise ScenarioError(Mistake(problem, path=path[:3]))
+        raise ScenarioError(too_deep(path[:3]))
     if isinstance(value, str | os.PathLike):
         return from_system(os.fsdecode(value))
     if isinstance(value, Mapping):
+        if len(value) > limits.KEYS:
+            problem = f"has {len(value):,} keys: the limit is {limits.KEYS:,}"
+            raise ScenarioError(Mistake(problem, path=path))
         pairs = ((from_system(str(key)), part) for key, part in value.items() if part is not None)
         return {key: plain(part, (*path, key)) for key, part in pairs}
     if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):

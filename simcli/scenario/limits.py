@@ -11,6 +11,8 @@ NESTING = 16
 """Depth of lists and tables within each other"""
 TABLES = 250_000
 """Tables such as `[[ball]]` in one scenario"""
+KEYS = 1000
+"""Keys in one table"""
 TEXT_LENGTH = 200
 """Characters in an object's name"""
 POINTS = 100_000

@@ -8,21 +8,30 @@ import tomli
 
 from simcli.errors import KeyPath
 
-STRING = (
+_STRING = (
     r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]++|\\.)*+"?'
     r"|'[^'\n]*+'?"
 )
 """Any of TOML's four strings. One that is not closed runs to the end of its line or the text."""
-COMMENT = r"#[^\n]*+"
-_TOKEN = re.compile(rf"""{STRING}|{COMMENT}|[\n\[\]{{}}=,]|[^\s\[\]{{}}=,#"']++""")
+_COMMENT = r"#[^\n]*+"
+_TOKEN = re.compile(rf"""{_STRING}|{_COMMENT}|[\n\[\]{{}}=,]|[^\s\[\]{{}}=,#"']++""")
 _END = ""
 
 
 def key_lines(text: str) -> dict[KeyPath, int]:
     """For valid TOML, the line of each table, key and item of a list."""
     return _Finder(text).document()
+
+
+def code_of(text: str) -> str:
+    """The text with its strings and comments, where anything may stand, emptied. Lines stay."""
+    return re.sub(f"{_STRING}|{_COMMENT}", _blank, text)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return ("" if match[0][0] == "#" else '""') + "\n" * match[0].count("\n")
 
 
 def _tokens(text: str) -> Iterator[tuple[str, int]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simcli.errors import Mistake, ScenarioError
-from simcli.scenario import limits
+from simcli.scenario.bulk import too_many_tables
 from simcli.scenario.documents import LISTS, plain
 from simcli.scenario.model import Ball, Scenario
 from simcli.scenario.overrides import overridden
@@ -69,10 +69,8 @@ def _from_file(path: Path) -> Source:
 
 def _with_document(source: Source, data: Mapping[str, Any]) -> Source:
     tables = sum(len(data[key]) for key in LISTS if isinstance(data.get(key), list | tuple))
-    if tables > limits.TABLES:
-        problem = f"has {tables:,} tables: the limit is {limits.TABLES:,}"
-        fix = "Describe many objects at once with [[fill]] or repeat."
-        raise source.error([Mistake(problem, fix)])
+    if refusal := too_many_tables(tables):
+        raise source.error([refusal])
     try:
         return replace(source, document=plain(data))
     except ScenarioError as error:

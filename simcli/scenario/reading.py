@@ -7,6 +7,7 @@ from pathlib import Path
 
 from simcli.errors import Mistake, ScenarioError
 from simcli.scenario import limits
+from simcli.scenario.bulk import USE_GROUPS
 from simcli.scenario.text import escaped, from_system, nearest
 
 # UTF-32's little-endian mark begins with UTF-16's, so it goes first.
@@ -65,8 +66,7 @@ def _read_bytes(path: Path, name: str) -> bytes:
         raise ScenarioError(Mistake("is not a possible file name", file=name)) from None
     if len(content) > limits.FILE_BYTES:
         problem = f"is too large: the limit is {limits.FILE_BYTES >> 20} MiB"
-        fix = "Describe many objects at once with [[fill]] or repeat."
-        raise ScenarioError(Mistake(problem, fix, file=name))
+        raise ScenarioError(Mistake(problem, USE_GROUPS, file=name))
     return content
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import tomli
 
 from simcli.errors import Mistake, ScenarioError
-from simcli.scenario import limits
-from simcli.scenario.lines import COMMENT, STRING
+from simcli.scenario.bulk import too_bulky, too_deep
+from simcli.scenario.lines import code_of
 from simcli.scenario.text import shown
 
 _MOST_SLIPS = 20
@@ -78,12 +78,14 @@ _PARSER_FIXES = (
 
 def parse(text: str, file: str = "") -> dict[str, Any]:
     """The data of a TOML 1.1 text whose lines end in "\\n"."""
+    if refusal := too_bulky(text):
+        raise ScenarioError(replace(refusal, file=file))
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
         mistakes = _explain(text, error)
     except RecursionError:
-        mistakes = [Mistake(f"is nested too deeply: the limit is {limits.NESTING} levels")]
+        mistakes = [too_deep()]
     except ValueError:
         mistakes = [Mistake("has a number with too many digits")]
     raise ScenarioError(replace(mistake, file=file) for mistake in mistakes)
@@ -91,7 +93,7 @@ def parse(text: str, file: str = "") -> dict[str, Any]:
 
 def _explain(text: str, error: tomli.TOMLDecodeError) -> list[Mistake]:
     """The parser stops at its first error; look on from there for the usual slips."""
-    code = re.sub(f"{STRING}|{COMMENT}", _blank, text).split("\n")
+    code = code_of(text).split("\n")
     written = text.split("\n")
     line = min(error.lineno, len(text.rstrip("\n").split("\n")))
     first = _slip(code[line - 1], line) or _parser_mistake(error.msg, written[line - 1], line)
@@ -100,11 +102,6 @@ def _explain(text: str, error: tomli.TOMLDecodeError) -> list[Mistake]:
         if len(found) < _MOST_SLIPS and (slip := _slip(later, number)):
             found.append(slip)
     return [replace(one, key=_key_on(code[(one.line or 1) - 1])) for one in found]
-
-
-def _blank(match: re.Match[str]) -> str:
-    """Empty a string or a comment, where anything may stand, but keep its line ends."""
-    return ("" if match[0][0] == "#" else '""') + "\n" * match[0].count("\n")
 
 
 def _key_on(code: str) -> str:

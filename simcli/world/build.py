@@ -12,7 +12,6 @@ from simcli.numerics.jit import Table, table
 from simcli.records.layout import NOBODY
 from simcli.records.objects import Group, Objects, ObjectType
 from simcli.records.snapshot import Scene
-from simcli.records.timeline import Timeline
 from simcli.scenario import loading
 from simcli.scenario.model import SIDES, Scenario
 from simcli.world import checks, periodic
@@ -25,6 +24,7 @@ from simcli.world.present import obstruction
 from simcli.world.scenery import Scenery
 from simcli.world.shapes import Shapes
 from simcli.world.site import Site
+from simcli.world.timing import timeline_of
 from simcli.world.world import World
 
 MOST_MISTAKES = 20
@@ -41,13 +41,13 @@ def build_world(scenario: Scenario) -> World:
     obstacles = _obstacles(scenario, numbering, mistakes)
     _refuse(scenario, iter(mistakes))
 
-    settings, render = scenario.world, scenario.render
+    settings = scenario.world
     sensors = [sensor_rows(sensor, numbering.ids[sensor.name]) for sensor in scenario.sensor]
     left, right, top, bottom = (numbering.ids.get(f"wall.{side}", [NOBODY])[0] for side in SIDES)
     world = World(
         scenario=scenario,
         solver=scenario.solver,
-        timeline=Timeline(scenario.duration, render.fps, render.start, render.speed),
+        timeline=timeline_of(scenario),
         objects=numbering.objects,
         declarations=numbering.declarations,
         width=settings.size[0],

@@ -5,6 +5,7 @@ import pytest
 from simcli.errors import ScenarioError
 from simcli.scenario import limits
 from simcli.scenario.loading import load
+from simcli.scenario.syntax import parse
 from simcli.scenario.workload import check_frames
 from tests.scenario.helpers import BALL, CIRCLE, the_mistake
 
@@ -82,6 +83,29 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 @pytest.mark.parametrize("form", ["x = {0}{1}", "{2}a = 1", "[{2}a]"])
 def test_deep_nesting_is_refused(form, depth):
     assert "nested" in the_mistake(form.format("[" * depth, "]" * depth, "a." * depth)).problem
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: "[[ball]]\n" * (limits.TABLES + 1), "250,001 tables"),
+        (lambda: f"points = [{'[1, 2.5], ' * (limits.POINTS + 1)}]", "too many points"),
+        (lambda: "".join(f"[k{n}.{'a.' * 900}a]\n" for n in range(100)), "nested"),
+    ],
+    ids=["tables", "points", "nesting"],
+)
+def test_a_long_text_past_a_limit_is_refused_unparsed(make, words, monkeypatch):
+    monkeypatch.delattr("tomli.loads")
+    assert words in the_mistake(make()).problem
+
+
+def test_a_long_text_at_the_limit_is_parsed_whatever_its_comments_hold():
+    text = f"# {'a.' * 99}\npoints = [{'[1, 2.5], ' * limits.POINTS}]"
+    assert len(parse(text)["points"]) == limits.POINTS
+
+
+def test_a_table_of_countless_keys_is_one_mistake():
+    assert the_mistake({"world": dict.fromkeys(range(limits.KEYS + 1), 0)}).key == "world"
 
 
 def test_a_dict_that_holds_itself_is_refused():
