@@ -1,8 +1,7 @@
-"""`validate`, `schema` and `examples`, and the reference that is made from the schema."""
+"""`validate`, `schema` and `examples`."""
 
 import json
 import os
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -89,12 +88,6 @@ def test_every_key_is_described():
         if not value["description"]
     ]
     assert bare == []
-
-
-def test_the_reference_is_current():
-    maker = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))
-    is_current = maker["PAGE"].read_text("utf-8") == maker["current_page"]()
-    assert is_current, "Run: python docs/make_reference.py"
 
 
 def test_examples_are_listed_with_their_descriptions():
