@@ -47,14 +47,11 @@ class Environment:
             sys.exit("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv")
         _step([python, "-m", "venv", *without_pip, self.folder], f"make {self.folder}")
 
-    def install(self, *arguments):
-        has_pip = any(self.programs.glob("pip*"))
-        pip = (
-            [self.python, "-m", "pip"]
-            if has_pip
-            else [sys.executable, "-m", "pip", "--python", self.python]
-        )
-        _step([*pip, "install", "--quiet", "--disable-pip-version-check", *arguments], "install")
+    def pip(self):
+        """The start of a pip command that acts on this environment."""
+        if any(self.programs.glob("pip*")):
+            return [self.python, "-m", "pip", "--disable-pip-version-check"]
+        return [sys.executable, "-m", "pip", "--disable-pip-version-check", "--python", self.python]
 
     def variables(self):
         """The process environment with this one activated."""
@@ -82,7 +79,8 @@ def prepare(environment, extras):
     if not installed:
         environment.create()
     extras = sorted({*extras, *(installed["extras"] if installed else ())})
-    environment.install("--editable", f"{ROOT}[{','.join(extras)}]" if extras else ROOT)
+    target = f"{ROOT}[{','.join(extras)}]" if extras else ROOT
+    _step([*environment.pip(), "install", "--quiet", "--editable", target], "install")
     record.write_text(json.dumps({"project": project, "extras": extras}))
 
 
