@@ -58,21 +58,31 @@ def _crossing(horizon: Table, piece: Outline, radius: float, slack: float) -> Sp
 
 
 @kernel
+def _is_open(horizon: Table, toward: Spot, radius: float, slack: float) -> bool:
+    return reaches(horizon, Spot(radius, toward.x, toward.y), slack)
+
+
+@kernel
 def _gap(horizon: Table, piece: Outline, radius: float, slack: float) -> float:
     """At most the distance between the piece and what is left of the ring."""
-    near, far = nearest(piece, 0.0, 0.0).distance, farthest(piece).distance
-    if not near <= radius <= far:
-        return max(near - radius, radius - far)
-    if _crossing(horizon, piece, radius, slack).distance < math.inf:
+    near, far = nearest(piece, 0.0, 0.0), farthest(piece)
+    apart = max(near.distance - radius, radius - far.distance)
+    if apart > 0.0:
+        if _is_open(horizon, near if near.distance > radius else far, radius, slack):
+            return apart
+    elif _crossing(horizon, piece, radius, slack).distance < math.inf:
         return 0.0
-    # The piece crosses in shadow. The shortest way out is along a radius, or to an arc's end.
-    gap = min(radius - near, far - radius)
-    if piece.sweep < 360.0:
-        first, last = length(piece.x0, piece.y0), length(piece.x1, piece.y1)
-        gap = min(gap, abs(first - radius), abs(last - radius))
+    # The shortest way runs along an open radius from an extreme of the piece, or to an arc's end.
     x, y, size = piece.x, piece.y, piece.radius
     if piece.sweep == 0.0:
         x, y, size = piece.x0, piece.y0, length(piece.x1 - piece.x0, piece.y1 - piece.y0)
+    gap, first, last = max(apart, size), near, far
+    if piece.sweep < 360.0:
+        first = Spot(length(piece.x0, piece.y0), piece.x0, piece.y0)
+        last = Spot(length(piece.x1, piece.y1), piece.x1, piece.y1)
+    for spot in (near, far, first, last):
+        if abs(spot.distance - radius) < gap and _is_open(horizon, spot, radius, slack):
+            gap = abs(spot.distance - radius)
     row, count = sectors_across(horizon, x, y, size + gap)
     for k in range(row, row + count):
         start, end = open_part(horizon[k % len(horizon)], radius - slack)
