@@ -29,6 +29,12 @@ from simcli.scenario.colors import Color
 from simcli.scenario.model.looks import ColorBy
 
 _LEAST_MARKED_RADIUS = 5.0
+_LIGHTS = (
+    (faded(BLACK, 0.55), Form.SHADE, 0.0, 1.0, 0.0),
+    (faded(WHITE, 0.25), Form.DISC, 0.35, 0.45, 0.45),
+    (faded(WHITE, 0.9), Form.DISC, 0.5, 0.22, 0.22),
+)
+"""A colour and a form, then the offset towards the light, the radius and the width, in radii."""
 
 
 class Ramp:
@@ -58,7 +64,10 @@ class Ramp:
 
 
 class Bodies(Part):
-    """The template has a row for each body: its fill, then any image, turn mark and outline."""
+    """The template has a row for each body: its fill, then any image, turn mark, shine and outline.
+
+    Their places are offsets from the body's centre.
+    """
 
     still, wraps, solid = False, True, True
 
@@ -77,6 +86,7 @@ class Bodies(Part):
         )
         points = new_points(*(stage.world.body_vertices.reshape(-1, 2) * stage.scale).T)
         super().__init__(self._dressed(members, points))
+        self._shiny = colors_of(self.fills[members.each(lambda look: look.shine) > 0])
         self._turns = stage.world.solver == "contact"
         self._hit_colors: Colors | None = None
         if any(look.hit_color for look in members.looks):
@@ -96,6 +106,8 @@ class Bodies(Part):
             slots[0]["opacity"][images["opacity"] > 0] = 0
         if _can_spin(stage):
             slots.append(_turn_marks(slots[0]))
+        if any(look.shine for look in looks):
+            slots += _lights(fills, members.each(lambda look: look.shine))
         if any(stage.stroke(look)[1] for look in looks):
             slots.append(outlines(fills, stage, members))
         return figure._replace(stamps=side_by_side(slots))
@@ -103,7 +115,8 @@ class Bodies(Part):
     def figure(self, scene: Scene) -> Figure:
         states, scale = np.asarray(scene.bodies), self._stage.scale
         stamps = picked(self.template.stamps, states["index"])
-        stamps["x"], stamps["y"] = states["x"][:, None] * scale, states["y"][:, None] * scale
+        stamps["x"] += states["x"][:, None] * scale
+        stamps["y"] += states["y"][:, None] * scale
         if self._turns:
             cos, sin = cos_sin(states["angle"].copy())
             stamps["cos"], stamps["sin"] = cos[:, None], sin[:, None]
@@ -126,6 +139,9 @@ class Bodies(Part):
         colors = [super().colors(), *(ramp.at(np.arange(25) / 24) for ramp in self._ramps)]
         if self._hit_colors is not None:
             colors.append(np.unique(self._hit_colors[self._hit_colors[:, 3] > 0], axis=0))
+        if len(self._shiny):
+            own, shares = np.unique(self._shiny, axis=0), np.array([0.1, 0.22, 0.36, 0.5])
+            colors += [own + (end - own) * share for end in (BLACK, WHITE) for share in shares]
         return np.vstack(colors)
 
 
@@ -149,6 +165,18 @@ def _own_colors(stage: Stage, members: Members) -> Colors:
 def _can_spin(stage: Stage) -> bool:
     features = stage.world.scenario.contact_features()
     return stage.world.solver == "contact" and any(path[-1] != "shape" for path in features)
+
+
+def _lights(fills: Table, shine: Floats) -> list[Table]:
+    """What makes a disc look like a sphere. The soft discs all fade out within it."""
+    radius, lights = fills["radius"], []
+    for color, form, offset, size, width in _LIGHTS:
+        place = {"x": -0.6 * offset * radius, "y": -0.8 * offset * radius, "layer": fills["layer"]}
+        light = new_stamps(len(fills), color, form=form, **place)
+        light["radius"], light["width"] = size * radius, width * radius
+        light["opacity"] *= shine * fills["opacity"]
+        lights.append(light)
+    return lights
 
 
 def _turn_marks(fills: Table) -> Table:

@@ -24,7 +24,7 @@ def paint_circles(pixels: Plane, hard: bool, stamps: Table, start: int, stop: in
             continue
         if stamp.form == Form.ARC:
             _paint_arc(pixels, hard, stamp)
-        elif hard or stamp.radius > _SMALL_RADIUS or stamp.width > 1.0:
+        elif hard or stamp.radius > _SMALL_RADIUS or stamp.width > 1.0 or stamp.form != Form.DISC:
             _paint_disc(pixels, hard, stamp)
         else:
             _paint_small_disc(pixels, stamp)
@@ -53,7 +53,7 @@ def _paint_disc(pixels: Plane, hard: bool, stamp: Row) -> None:
     """Coverage falls linearly in the squared distance: no root, and a total of exactly πr²."""
     height, width = pixels.shape
     radius = clamp(stamp.radius, _LEAST_MASK_RADIUS if hard else _LEAST_RADIUS, math.inf)
-    soft = stamp.width > 1.0
+    soft, shaded = stamp.width > 1.0, stamp.form == Form.SHADE
     fade = stamp.width * radius if soft else radius
     outer, slope = radius * radius + fade, 0.5 / fade
     reach = math.sqrt(outer)
@@ -74,6 +74,9 @@ def _paint_disc(pixels: Plane, hard: bool, stamp: Row) -> None:
             x = step + (resume - skip if step >= skip else 0)
             coverage = clamp((room - (x - centre_x) * (x - centre_x)) * slope, 0.0, 1.0)
             coverage *= coverage * coverage if soft else 1.0
+            if shaded:
+                across, down = (x - centre_x) / radius + 0.25, (y - centre_y) / radius + 0.35
+                coverage *= clamp(0.5 * (across * across + down * down), 0.0, 1.0)
             at = np.uint64(x)
             pixels[y, at] = blend(int(pixels[y, at]), color, level(coverage * opacity, hard))
 

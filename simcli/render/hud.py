@@ -81,25 +81,33 @@ class HudPanel:
         self._scores = [readout for readout in readouts if readout.position]
         self.needs_metrics = any(readout.metric != "time" for readout in readouts)
         theme = stage.theme
-        self._size, self._ink = theme.pixels(setting.size, 15), setting.color or theme.ink
-        self._ground = faded(mixed(theme.background, self._ink, 0.1), 0.85)
+        self._ink = setting.color or theme.ink
+        self._size = self._fitted(self._rows, theme.pixels(setting.size, 15))
+        self._row_sizes = [self._fitted([row], row.size or self._size) for row in self._rows]
+        self._score_sizes = [self._fitted([s], theme.pixels(s.size, 32), "0") for s in self._scores]
+        self._ground = faded(mixed(theme.background, self._ink, 0.1), 0.93)
         face.check("0123456789" + "".join(_label(r) + (r.unit or "") for r in readouts))
+
+    def _fitted(self, readouts: list[Readout], size: float, number: str = _RESERVED * 2) -> float:
+        """Text too large for the picture is made smaller. The panel's padding counts as digits."""
+        lines = "\n".join(f"{_label(each)} {number}{each.unit or ''}" for each in readouts)
+        return self._face.fitted(lines, size, self._stage.view.width, self._stage.view.height)
 
     def paint(self, pixels: Plane, time: float, metrics: Metrics) -> None:
         pieces = self._panel(time, metrics) if self._rows else []
-        for piece in (*pieces, *(self._score(each, time, metrics) for each in self._scores)):
+        for readout, size in zip(self._scores, self._score_sizes, strict=True):
+            pieces.append(self._score(readout, size, time, metrics))
+        for piece in pieces:
             piece.paint(pixels)
 
-    def _score(self, readout: Readout, time: float, metrics: Metrics) -> Piece:
+    def _score(self, readout: Readout, size: float, time: float, metrics: Metrics) -> Piece:
         text = f"{_label(readout)} {written(readout, time, metrics)}".lstrip()
         x, y = np.multiply(readout.position or (0, 0), self._stage.scale)
-        letters = self._face.letters(text, self._stage.theme.pixels(readout.size, 32))
-        return Piece(letters, x, y, readout.color or self._ink)
+        return Piece(self._face.letters(text, size), x, y, readout.color or self._ink)
 
     def _panel(self, time: float, metrics: Metrics) -> list[Piece]:
         """Its ground, and its rows: labels to the left, numbers to the right."""
-        letters, size = self._face.letters, self._size
-        sizes = [row.size or size for row in self._rows]
+        letters, size, sizes = self._face.letters, self._size, self._row_sizes
         labels = [letters(_label(row), size, "left") for row in self._rows]
         values = [
             letters(written(row, time, metrics), own, "right")
@@ -113,10 +121,10 @@ class HudPanel:
         left = self._stage.view.width - pad - width if "right" in self._corner else pad
         top = self._stage.view.height - pad - height if "bottom" in self._corner else pad
         ground = _rounded(width, height, 0.5 * size)
-        pieces, y = [Piece(ground, left, top, self._ground)], top + pad / 2
+        pieces, y = [Piece(ground, left, top, self._ground)], top + pad // 2
         for row, label, value, own in zip(self._rows, labels, values, heights, strict=True):
-            pieces.append(Piece(label, left + pad, y + own / 2, faded(self._ink, 0.62)))
-            pieces.append(Piece(value, left + width - pad, y + own / 2, row.color or self._ink))
+            pieces.append(Piece(label, left + pad, y + own // 2, faded(self._ink, 0.62)))
+            pieces.append(Piece(value, left + width - pad, y + own // 2, row.color or self._ink))
             y += own
         return pieces
 

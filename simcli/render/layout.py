@@ -28,6 +28,8 @@ class Form(IntEnum):
     """A PATH that returns to its first point."""
     IMAGE = 5
     """A `texture`, laid over the square from (−1, −1) to (1, 1)."""
+    SHADE = 6
+    """A DISC that is clear towards the top left and deepens away from there, as on a lit sphere."""
 
 
 STAMP = fields(

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 from simcli.render.assets import default_font, read_font
 
 _NO_SUCH_CHARACTER = "\U0010ffff"
+_LEAST_SIZE = 4
 _ANCHORS = {"left": "lm", "center": "mm", "right": "rm"}
 _log = logging.getLogger("simcli")
 
@@ -29,7 +30,7 @@ class Typeface:
         self._path = path or default_font()
         self._checked = set("\n")
         self.font = functools.lru_cache(32)(functools.partial(read_font, self._path))
-        self.letters = functools.lru_cache(8192)(self._letters)
+        self.letters = functools.lru_cache(256)(self._letters)
 
     def check(self, text: str) -> None:
         """Warn, once for each, of the characters that this font lacks."""
@@ -66,6 +67,12 @@ class Typeface:
             math.ceil(right) + 1,
             math.ceil(bottom) + 1,
         )
+
+    def fitted(self, text: str, size: float, width: float, height: float) -> float:
+        """This size, or a smaller one at which the text is about that many pixels wide and high."""
+        left, top, right, bottom = self.box(text, 32, "left", 0)
+        most = 32 * min(width / (right - left), height / (bottom - top))
+        return min(size, max(math.floor(most), _LEAST_SIZE))
 
     def _letters(self, text: str, size: float, align: str = "center", rim: float = 0) -> Letters:
         """With a `rim`, the letters are that many pixels fatter all round."""

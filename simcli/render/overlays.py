@@ -8,17 +8,18 @@ import numpy as np
 from simcli.numerics.jit import Table
 from simcli.records.snapshot import Scene
 from simcli.render.atlas import Atlas
+from simcli.render.bodies import Bodies
 from simcli.render.drawlist import OVERLAY, Part
 from simcli.render.history import Impacts
 from simcli.render.layout import Figure, Form
 from simcli.render.lettering import Typeface
 from simcli.render.stage import BODIES, Stage
-from simcli.render.stamps import figure_of, new_points, new_stamps, picked, side_by_side
+from simcli.render.stamps import colors_of, figure_of, new_points, new_stamps, picked, side_by_side
 from simcli.render.theme import faded
-from simcli.scenario.colors import Color
 from simcli.scenario.model.overlays import Flashes, Labels, Vectors
 
 _MOST_LABELS = 2000
+_MOST_LABEL_PIXELS = 16_000_000
 _log = logging.getLogger("simcli")
 
 
@@ -27,11 +28,17 @@ class FlashMarks(Part):
 
     still, wraps = False, True
 
-    def __init__(self, stage: Stage, setting: Flashes, impacts: Impacts) -> None:
-        self._stage, self._impacts = stage, impacts
-        color = setting.color or (Color(255, 244, 214) if stage.theme.dark else Color(255, 138, 20))
-        pair = new_stamps(2, color, form=(Form.DISC, Form.ARC), layer=OVERLAY)
-        super().__init__(figure_of(pair.reshape(1, 2)))
+    def __init__(self, stage: Stage, setting: Flashes, impacts: Impacts, bodies: Bodies) -> None:
+        """The template has the two stamps for each body, in a tint of its colour."""
+        self._stage, self._impacts, self._ids = stage, impacts, bodies.fills["label"] - 1
+        own, ink = colors_of(bodies.fills), np.array(stage.theme.ink)
+        own[:, 3] = 255
+        glow = own + (ink - own) * (0.7 if stage.theme.dark else 0)
+        slots = [
+            new_stamps(len(own), setting.color or tint, form=form, layer=OVERLAY)
+            for form, tint in ((Form.DISC, glow), (Form.ARC, own + (ink - own) * 0.2))
+        ]
+        super().__init__(figure_of(side_by_side(slots)))
         self._radii = np.full(len(stage.world.objects), np.inf)
         self._radii[stage.world.bodies.id] = stage.world.bodies.radius * stage.scale
 
@@ -41,8 +48,8 @@ class FlashMarks(Part):
         events, left = events[age < 1], 1 - age[age < 1]
         force = np.sqrt(np.minimum(events["speed"] / stage.top_speed, 1))
         smaller = np.minimum(self._radii[events["a"]], self._radii[events["b"]])
-        size = np.clip(1.7 * smaller, 5 * unit, 28 * unit) * (0.3 + 0.7 * force)
-        stamps = picked(self.template.stamps, np.zeros(len(events), np.intp))
+        size = np.clip(2.4 * smaller, 6 * unit, 34 * unit) * (0.3 + 0.7 * force)
+        stamps = picked(self.template.stamps, self._ids.searchsorted(events["a"]))
         stamps["x"], stamps["y"] = (events[axis][:, None] * stage.scale for axis in "xy")
         stamps["opacity"] *= np.minimum(2.5 * force, 1)[:, None]
         glows, rings = stamps.T
@@ -50,7 +57,7 @@ class FlashMarks(Part):
         glows["opacity"] *= left * left * left
         rings["radius"] = size * (1 - 0.8 * left * left)
         rings["width"] = unit * (0.5 + 1.5 * left)
-        rings["opacity"] *= 0.8 * left * np.sqrt(left)
+        rings["opacity"] *= left * np.sqrt(left)
         return figure_of(stamps.ravel())
 
 
@@ -97,13 +104,16 @@ class NameLabels(Part):
         self._stage, theme, world = stage, stage.theme, stage.world
         others = ("obstacle", "sensor", "receiver", "scanner") if setting.of else ()
         self._ids = np.flatnonzero(stage.chosen(setting.of, *BODIES, *others))
-        if len(self._ids) > _MOST_LABELS:
-            self._ids = self._ids[:_MOST_LABELS]
-            _log.warning("Only the first %d objects are labelled.", _MOST_LABELS)
-        names = [world.objects.name(id) or "" for id in self._ids.tolist()]
+        names = [world.objects.name(id) or "" for id in self._ids[:_MOST_LABELS].tolist()]
+        longest = max(names, key=len, default="")
+        self._size = face.fitted(longest, theme.pixels(setting.size, 14), *stage.view[:2])
+        left, top, right, bottom = face.box(longest, self._size, "center", 0)
+        names = names[: max(_MOST_LABEL_PIXELS // ((right - left) * (bottom - top)), 1)]
+        if len(names) < len(self._ids):
+            self._ids = self._ids[: len(names)]
+            _log.warning("Only the first %d objects are labelled.", len(names))
         face.check("".join(names))
-        self._size, atlas = theme.pixels(setting.size, 14), Atlas()
-        slots = []
+        slots, atlas = [], Atlas()
         for color, rim in (
             (faded(theme.background, 0.75), self._size / 7),
             (setting.color or theme.ink, 0),

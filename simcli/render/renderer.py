@@ -104,7 +104,7 @@ class Renderer:
                 parts.append(TrailLines(stage, self._trails, self._paths, bodies))
             parts += [bodies, *self._sonar]
             if self._flashes:
-                parts.append(FlashMarks(stage, self._flashes, self._impacts))
+                parts.append(FlashMarks(stage, self._flashes, self._impacts, bodies))
             if vectors := render.overlay("vectors", Vectors):
                 parts.append(Arrows(stage, vectors))
             if self._labels:

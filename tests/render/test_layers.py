@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from simcli import ScenarioError
 from simcli.records.layout import Kind
 from simcli.render.blending import blend
 from tests.render.staging import WAVE, Staged, batch
@@ -124,6 +125,29 @@ def test_a_group_takes_its_colours_in_turn():
     bodies = staged.world.bodies
     reds = staged.draw()[bodies.y.astype(int), bodies.x.astype(int), 0]
     assert reds.tolist() == [255, 0, 255, 0, 255]
+
+
+def test_shine_lights_a_ball_from_the_top_left_and_stays_within_it():
+    flat, glossy = (
+        Staged(ball=[{"position": [50, 50], "radius": 30, "color": "gray", "shine": shine}]).cover()
+        for shine in (0, 1)
+    )
+    assert glossy[38, 41] > 0.9 > flat[38, 41] == flat[70, 65] > glossy[70, 65] + 0.2
+    assert not glossy[flat == 0].any()
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"shape": "rect", "size": [5, 5], "shine": 1}, "Only balls shine"),
+        ({"color": "red", "color_by": "age"}, "cannot stand beside color_by"),
+        ({"image": "any.png", "hit_color": "red"}, "cannot stand beside image"),
+        ({"color_by": {"quantity": "age", "range": [2, 2]}}, "first must be below"),
+    ],
+)
+def test_looks_that_contradict_each_other_are_refused(keys, message):
+    with pytest.raises(ScenarioError, match=message):
+        Staged(fill=[{"count": 1, **keys}])
 
 
 def ramp(quantity, **keys):

@@ -49,7 +49,7 @@ def test_looks_and_overlays_change_no_mask(tmp_path):
     plain = Staged(ball=[ball]).mask()
     overlays = dict.fromkeys(("vectors", "labels", "hud", "trails", "flashes"), True)
     for looks in (
-        {"color": "#ff000010", "stroke": "red", "stroke_width": 8},
+        {"color": "#ff000010", "stroke": "red", "stroke_width": 8, "shine": 1},
         {"image": str(tmp_path / "clear.png")},
     ):
         staged = Staged(ball=[{**ball, **looks}], render=overlays)

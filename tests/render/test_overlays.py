@@ -108,6 +108,15 @@ def test_a_flash_spreads_from_the_point_of_impact_and_dies():
     assert not flash(100, 1.05, of="wall.top").any()
 
 
+def test_a_flash_takes_the_colour_of_its_body():
+    balls = [{"position": [15, 15], "color": "blue"}, {"position": [85, 15], "color": "red"}]
+    staged = Staged(ball=balls, render={"flashes": True})
+    hit = {"t": 1, "kind": Kind.COLLISION, "x": 50, "y": 70, "speed": 999, "a": 1}
+    staged.renderer.observe(batch(1, [{**hit, "b": staged.world.objects.find("wall.left")}]))
+    red, _, blue = staged.draw(1.1)[40:].sum(axis=(0, 1))
+    assert red > 1.5 * blue > 0
+
+
 def test_an_arrow_reaches_to_where_the_body_would_be():
     balls = [
         {"name": "chosen", "position": [20, 30.5], "velocity": [120, 0], "color": "black"},
@@ -178,3 +187,27 @@ def test_a_score_is_its_sensors_count_written_as_a_text_would_be(position):
     scene["sensor"] = [{**goal, "visible": False}]
     scene["render"]["hud"] = [{"metric": "sensor.goal", **looks}]
     assert np.array_equal(picture_at(scene, 1.5), Staged(sprite=[{"text": "2", **looks}]).draw())
+
+
+def test_a_hud_too_large_for_the_picture_is_made_to_fit():
+    hud = {"size": 1000, "show": [{"metric": "time", "label": "a rather long label"}] * 3}
+    _, _, right, bottom = ink_box(Staged(world={"size": [400, 200]}, render={"hud": hud}).cover())
+    assert 300 < right < 400
+    assert bottom < 200
+
+
+@pytest.mark.parametrize(
+    ("render", "message"),
+    [
+        ({"trails": ["cue ball"]}, 'Did you mean "cue-ball"'),
+        ({"vectors": {"of": "peg"}}, r"is a \[\[obstacle\]\]"),
+        ({"hud": ["colisions"]}, 'Did you mean "collisions"'),
+        ({"hud": [{"metric": "sensor.goal"}]}, "goal"),
+        ({"flashes": -1}, "a number of seconds above 0"),
+    ],
+)
+def test_an_overlay_that_names_nothing_is_refused(render, message):
+    ball = {"name": "cue-ball", "position": [20, 20]}
+    peg = {"name": "peg", "shape": "circle", "position": [70, 70], "radius": 3}
+    with pytest.raises(simcli.ScenarioError, match=message):
+        Staged(ball=[ball], obstacle=[peg], render=render)

@@ -24,7 +24,9 @@ SCENE = {
         {"shape": "ellipse", "size": [30, 9], "keyframes": [{"time": 3, "angle": 100}]},
         {"shape": "circle", "radius": 17.3, "position": [1, 2], "color": "teal"},
     ],
-    "ball": [{"position": [9.3, 8.1], "radius": 4.4, "velocity": [21, 13], "stroke": "#f0f8"}],
+    "ball": [
+        {"position": [9.3, 8.1], "radius": 4.4, "velocity": [21, 13], "stroke": "#f0f8", "shine": 1}
+    ],
     "body": [{"shape": "rect", "size": [9, 5], "position": [37, 9], "angle": 23, "stroke": "red"}],
     "obstacle": [
         {"shape": "ring", "position": [30, 26], "radius": 6, "gap": [10, 80]},

@@ -12,6 +12,7 @@ from simcli.scenario.model.values import (
     ONE_OR_MORE,
     Asset,
     Flag,
+    Fraction,
     Integer,
     Paint,
     Positive,
@@ -79,11 +80,15 @@ class Worn(Struck):
     """An image file to wear instead of a colour. It is cut to the shape and turns with it."""
     color_by: Coloring | None = None
     """Instead of `color`: "speed", "age", "hits", or a table that also sets colours and range."""
+    shine: Fraction = 0.0
+    """Of a ball: from 0, a flat disc, to 1, a glossy sphere lit from the top left."""
 
     def mistakes(self) -> Iterator[Mistake]:
         if self.given("color_by") and self.given("color"):
             fix = 'List the colours as in color_by = { quantity = "age", colors = ["red", "tan"] }.'
             yield Mistake("cannot stand beside color_by", fix, ("color",))
+        if self.given("shine") and getattr(self, "shape", None):
+            yield Mistake("has no meaning beside shape", "Only balls shine.", ("shine",))
         for key in ("color_by", "hit_color"):
             if self.given("image") and self.given(key):
                 yield Mistake("cannot stand beside image", "Keep one of the two.", (key,))

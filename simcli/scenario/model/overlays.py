@@ -68,7 +68,7 @@ class Flashes(Table):
     of: Names | None = None
     """Only collisions of these objects or groups; all if left out."""
     color: Paint | None = None
-    """Light on a dark background, and the reverse, if left out."""
+    """A tint of the body's own if left out."""
 
 
 class Vectors(Table):
