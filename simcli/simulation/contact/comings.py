@@ -79,7 +79,7 @@ def _overlaps(space: Space, row: int) -> bool:
 def _is_swallowed(space: Space, body: Row) -> bool:
     """Has a solid polygon moved over the whole of the body? A ray from it then cuts an odd number
     of edges."""
-    for index in range(len(space.obstacles)):
+    for index in range(space.run[0].obstacles):
         obstacle, driver = space.obstacles[index], space.drivers[index]
         if obstacle["shape"] != Shape.POLYGON or (driver.leg == 0 and obstacle.spin == 0.0):
             continue

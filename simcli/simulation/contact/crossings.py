@@ -48,7 +48,7 @@ def next_crossing(
         return t
     for _ in range(64):
         middle = 0.5 * (before + t)
-        if middle == before or middle == t:
+        if not before < middle < t:
             break
         if (depth(body, zone, vertices, sensors, middle) >= 0.0) != within:
             t = middle

@@ -20,12 +20,21 @@ MOST_STEPS = 48
 """A search that takes more is taken up again from where it got to."""
 
 
+@inlined
+def may_meet(run: Row, pair: Row, a: Row, b: Row) -> bool:
+    """A quick test that clears most pairs for the rest of the tick."""
+    if a.odometer + b.odometer <= pair.safe_until:
+        return False
+    if pair.bond != Bond.LASTING:
+        return True
+    speed = yielding_speed(run, pair)
+    return bool(a.pace + b.pace >= speed and _relative_pace(run, a, b) >= speed)
+
+
 @kernel
 def next_impact(run: Row, pair: Row, a: Row, b: Row, vertices: Table, scratch: Table) -> float:
     """A time before which the pair does not strike; past the tick's end if it is safe so long."""
     t = run.now
-    if pair.bond == Bond.LASTING and _relative_pace(run, a, b) < yielding_speed(run, pair):
-        return math.inf
     first, second = scratch[0], scratch[1]
     for _ in range(MOST_STEPS):
         run.work += 1

@@ -22,7 +22,7 @@ lasting contact, and goes by impacts."""
 def measure(
     run: Row, pair: Row, a: Row, b: Row, vertices: Table, first: Row, second: Row, t: float
 ) -> Plane:
-    """Pose the pair at this time and write its contact points, however far apart they are."""
+    """Pose the pair at this time and write its contact points; parts well apart may have none."""
     pose(a, vertices, t)
     pose(b, vertices, t)
     if b.form == Form.INSIDE:
@@ -31,7 +31,8 @@ def measure(
     # What bears weight lies a hair deep in its support, and must still clear the next piece.
     skin = pair.slop if a.supported or b.supported else run.touch
     if a.form == Form.HULL and (b.form == Form.HULL or b.form == Form.WALL):
-        return measure_hulls(a, b, vertices, first, second, skin, _LOOK_AHEAD * run.dt)
+        near = max(pair.slop, run.touch, resolution(run, a, b, t))
+        return measure_hulls(a, b, vertices, first, second, skin, near, _LOOK_AHEAD * run.dt)
 
     if pair.bond != Bond.FREE:
         skin = -pair.girth
@@ -57,7 +58,7 @@ def ring_depth(run: Row, pair: Row, a: Row) -> float:
 @inlined
 def yielding_speed(run: Row, pair: Row) -> float:
     """The approach that a lasting contact takes up without an impact."""
-    return float(GIVE * pair.slop * run.tick_rate)
+    return float(GIVE * pair.slop * run.tick_rate + pair.leeway)
 
 
 @kernel
@@ -69,7 +70,7 @@ def least_approach(run: Row, pair: Row, a: Row, b: Row, point: Row) -> float:
     least += 1e-12 * (abs(a.pvx) + abs(a.pvy) + abs(a.w * point.an) + abs(b.w * point.bn))
     if point.gap < -run.touch:
         # It did not come from outside: it slid here, or was let go while touching.
-        least += 2.0 * run.gravity * run.dt
+        least += min(2.0 * run.gravity * run.dt, yielding_speed(run, pair))
     return float(least)
 
 
@@ -79,7 +80,7 @@ def resolution(run: Row, a: Row, b: Row, t: float) -> float:
     return float(run.precision + 1e-15 * ((a.pace + b.pace) * t + abs(a.px) + abs(a.py)))
 
 
-@kernel
+@inlined
 def strikes(run: Row, pair: Row, a: Row, b: Row, point: Row, t: float) -> bool:
     if point.gap > resolution(run, a, b, t) or point.rate >= 0.0:
         return False
@@ -96,6 +97,6 @@ def bind(pair: Row, bond: int) -> None:
     """Change how a pair is held. One that is set free forgets its impulses."""
     pair.bond = bond
     if bond == Bond.FREE:
-        pair.points, pair.quiet_until = 0, -math.inf
+        pair.points, pair.quiet_until, pair.leeway = 0, -math.inf, 0.0
     elif bond == Bond.LASTING:
         pair.quiet_until = math.inf

@@ -74,6 +74,14 @@ def holds(part: Row, box: Box) -> bool:
     return bool(across & (part.top <= top) & (bottom <= part.bottom))
 
 
+@inlined
+def is_baggy(part: Row, box: Box) -> bool:
+    """Was the part's box cut for a much higher speed? It then keeps pairs that cannot meet."""
+    left, top, right, bottom = box
+    needed = right - left + bottom - top
+    return bool(part.right - part.left + part.bottom - part.top > needed + 6.0 * part.margin)
+
+
 @kernel
 def fit(space: Space, row: int) -> float:
     """See that a posed part's box holds it, and return the time until which it does."""
@@ -108,7 +116,7 @@ def _file(space: Space, row: int) -> None:
     level, width = 0, run.cell
     while level < LEVELS - 1 and width < max(part.right - part.left, part.bottom - part.top):
         level, width = level + 1, 2.0 * width
-    bucket = _bucket(_cell(part.left, width), _cell(part.top, width), level, len(space.buckets))
+    bucket = _bucket(_cell(part.left, width), _cell(part.top, width), level, int(run.buckets))
     head = space.buckets[bucket]
     part.bucket, part.level = bucket, level
     part.previous_in_cell, part.next_in_cell = NONE, head.row
@@ -172,7 +180,7 @@ def _find_pairs(space: Space, row: int) -> None:
                 return
             for line in range(top, bottom + 1):
                 for column in range(left, right + 1):
-                    other = int(space.buckets[_bucket(column, line, level, len(space.buckets))].row)
+                    other = int(space.buckets[_bucket(column, line, level, int(run.buckets))].row)
                     while other != NONE:
                         if _overlap(part, parts[other]):
                             _pair_up(run, parts, pairs, row, other)
@@ -188,7 +196,7 @@ def _pair_up(run: Row, parts: Table, pairs: Table, row: int, other: int) -> None
     parts[other].mark = run.stamp
     pair = pairs[run.pairs]
     pair.a, pair.b = (low, high) if low >= run.first_body else (high, low)
-    pair.bond, pair.points = Bond.FREE.value, 0
+    pair.bond, pair.points, pair.leeway = Bond.FREE.value, 0, 0.0
     pair.safe_until = pair.quiet_until = pair.struck = -math.inf
     pair.due = pair.clearance = math.inf
     pair.slop = min(parts[low].slop, parts[high].slop)

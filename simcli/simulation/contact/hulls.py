@@ -14,11 +14,12 @@ def next_vertex(hull: Row, index: int) -> int:
 
 @kernel
 def measure_hulls(
-    a: Row, b: Row, vertices: Table, first: Row, second: Row, skin: float, ahead: float
+    a: Row, b: Row, vertices: Table, first: Row, second: Row, skin: float, near: float, ahead: float
 ) -> Plane:
     """The best axis is the one with the widest gap, unless several part the two to within `skin`.
     Then it is the one that will part them best after the time `ahead`: that is how a box slides
-    over a seam without catching on the corner of the next piece."""
+    over a seam without catching on the corner of the next piece. Only a pair that is
+    `near` is given points."""
     score, gap, face = _best_face(b, a, vertices, skin, ahead)
     on_b = True
     if b.form == Form.HULL:
@@ -26,11 +27,11 @@ def measure_hulls(
         if own_gap >= -skin > gap or ((own_gap >= -skin) == (gap >= -skin) and own_score > score):
             gap, face, on_b = own_gap, own_face, False
     sign = -1.0 if on_b else 1.0
-    count = _clip(a, b, on_b, face, vertices, first, second)
+    count = _clip(a, b, on_b, face, vertices, first, second) if gap <= near else 0
     return count, gap, sign * vertices[face].nx, sign * vertices[face].ny, on_b
 
 
-@kernel
+@inlined
 def _best_face(
     owner: Row, other: Row, vertices: Table, skin: float, ahead: float
 ) -> tuple[float, float, int]:
@@ -41,7 +42,8 @@ def _best_face(
         gap = math.inf
         for corner in range(other.first_vertex, other.first_vertex + other.vertex_count):
             vertex = vertices[corner]
-            gap = min(gap, face.nx * (vertex.x - face.x) + face.ny * (vertex.y - face.y))
+            height = face.nx * (vertex.x - face.x) + face.ny * (vertex.y - face.y)
+            gap = height if height < gap else gap
         if gap >= -skin:
             score = gap + face.nx * drift_x + face.ny * drift_y
             if best_gap < -skin or score > best_score:
@@ -51,7 +53,7 @@ def _best_face(
     return best_score, best_gap, best
 
 
-@kernel
+@inlined
 def _clip(a: Row, b: Row, on_b: bool, index: int, vertices: Table, first: Row, second: Row) -> int:
     """Cut the edge that faces this face to its width, and write the ends in tangent order."""
     owner, other = (b, a) if on_b else (a, b)

@@ -1,29 +1,25 @@
-"""One impact, at its own time within the tick.
-
-Poisson's law: the impulse that stops the approach is followed by `restitution` times as much.
-Without friction that is Newton's law; with friction, unlike Newton's, it cannot add energy.
-"""
+"""One impact, at its own time within the tick."""
 
 import math
 
 from simcli.numerics.jit import Row, inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.records.layout import Kind, write_event
+from simcli.simulation.contact.bounce import bounce
 from simcli.simulation.contact.drives import spares
 from simcli.simulation.contact.gaps import bind, measure, strikes, whirls, yielding_speed
 from simcli.simulation.contact.grid import next_pair
-from simcli.simulation.contact.impulses import apply, coulomb, load, opening, slipping, weigh
+from simcli.simulation.contact.impulses import load
 from simcli.simulation.contact.layout import NONE, SINK, Bond, Form, Space
 from simcli.simulation.contact.paths import length, rebase, redirect
 from simcli.simulation.contact.sleep import wake
 from simcli.world.layout import combined
 
-_MOST_ROUNDS = 64
 _LASTING_STRAIN = 10
 """An impact within a lasting contact counts as this many towards a jam."""
 
 
-@kernel
+@inlined
 def strike(space: Space, pair: Row) -> bool:
     """Resolve the pair's impact, if it has one now."""
     run, points, vertices = space.run[0], space.contacts, space.vertices
@@ -54,8 +50,9 @@ def strike(space: Space, pair: Row) -> bool:
     lift = 0.0
     a.strain += _LASTING_STRAIN if pair.bond == Bond.LASTING else 1
     if whirls(run, pair, lead):
-        # No lasting contact can take over, so each impact must undo what has sunk in.
-        lift = math.sqrt(2.0 * pressing * max(0.0, -lead.gap))
+        # No lasting contact can take over, so it hops along, and undoes what has sunk in.
+        hop = min(-lead.rate, math.sqrt(2.0 * pressing * pair.slop))
+        lift = max(hop, math.sqrt(2.0 * pressing * max(0.0, -first.gap, -second.gap)))
         bind(pair, Bond.FREE.value)
         pair.quiet_until = run.now + (run.dt if rebound <= lift else 0.0)
     elif rebound * rebound <= 2.0 * pressing * SINK * pair.slop:
@@ -67,8 +64,8 @@ def strike(space: Space, pair: Row) -> bool:
         # Another corner that lands before this one is clear is the same touch.
         pair.quiet_until = run.now + min(pair.slop / rebound, run.dt)
 
-    first.friction = second.friction = combined(a.friction, b.friction, run.friction)
-    _bounce(first, second, one, other, restitution, lift)
+    friction = combined(a.friction, b.friction, run.friction)
+    bounce(first, second, one, other, restitution, friction, lift)
     _take_velocity(space, int(pair.a), one)
     if b.inverse_mass > 0.0:
         _take_velocity(space, int(pair.b), other)
@@ -112,67 +109,6 @@ def _join_pieces(space: Space, pair: Row) -> bool:
             elif point.an < points[1].an:
                 points[1] = points[n]
     return is_new
-
-
-@inlined
-def _bounce(first: Row, second: Row, a: Row, b: Row, restitution: float, lift: float) -> None:
-    """`total` holds each point's least push; a point that is to take no part has no mass."""
-    for point in (first, second):
-        weigh(point, a, b)
-        point.push = point.grip = point.total = 0.0
-    if first.x == second.x and first.y == second.y:
-        second.normal_mass = 0.0
-    _stop_approach(first, second, a, b, 0.0)
-    if restitution > 0.0 or lift > 0.0:
-        for point in (first, second):
-            apply(point, a, b, restitution * point.push, 0.0)
-            point.push += restitution * point.push
-            point.total = point.push
-            if point.push == 0.0:
-                point.normal_mass = 0.0
-        _stop_approach(first, second, a, b, lift)
-
-
-@kernel
-def _stop_approach(first: Row, second: Row, a: Row, b: Row, lift: float) -> None:
-    """Solve for both pushes at once, then for each grip, until nothing changes."""
-    coupling = (a.inverse_mass + b.inverse_mass) * (first.nx * second.nx + first.ny * second.ny)
-    coupling += a.inverse_inertia * first.an * second.an + b.inverse_inertia * first.bn * second.bn
-    for _ in range(_MOST_ROUNDS):
-        one, other = _pushes(
-            first, second, coupling, opening(first, a, b) - lift, opening(second, a, b) - lift
-        )
-        change = abs(one) + abs(other)
-        for point, push in ((first, one), (second, other)):
-            point.push += push
-            apply(point, a, b, push, 0.0)
-        if first.friction == 0.0:
-            return
-        for point in (first, second):
-            grip = coulomb(point, slipping(point, a, b))
-            apply(point, a, b, 0.0, grip)
-            change += abs(grip)
-        if change <= 1e-12 * (first.push + second.push):
-            return
-
-
-@inlined
-def _pushes(
-    first: Row, second: Row, coupling: float, first_rate: float, second_rate: float
-) -> tuple[float, float]:
-    """The changes of push after which each point either is at its least push or stands still."""
-    m1, m2 = first.normal_mass, second.normal_mass
-    least1, least2 = first.total - first.push, second.total - second.push
-    determinant = 1.0 - coupling * coupling * m1 * m2
-    if determinant > 1e-9:
-        one = m1 * (coupling * m2 * second_rate - first_rate) / determinant
-        other = m2 * (coupling * m1 * first_rate - second_rate) / determinant
-        if one >= least1 and other >= least2:
-            return one, other
-    one = max(least1, -m1 * (first_rate + coupling * least2))
-    if m2 * (second_rate + coupling * one) + least2 >= 0.0:
-        return one, least2
-    return least1, max(least2, -m2 * (second_rate + coupling * least1))
 
 
 @kernel

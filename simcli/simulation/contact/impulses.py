@@ -15,6 +15,7 @@ def weigh(point: Row, a: Row, b: Row) -> None:
     linear, ia, ib = a.inverse_mass + b.inverse_mass, a.inverse_inertia, b.inverse_inertia
     point.normal_mass = 1.0 / (linear + ia * point.an * point.an + ib * point.bn * point.bn)
     point.tangent_mass = 1.0 / (linear + ia * point.at * point.at + ib * point.bt * point.bt)
+    point.twist = ia * point.an * point.at + ib * point.bn * point.bt
 
 
 @inlined
@@ -31,19 +32,14 @@ def slipping(point: Row, a: Row, b: Row) -> float:
 
 @inlined
 def apply(point: Row, a: Row, b: Row, push: float, grip: float) -> None:
-    """Equal and opposite, at one place: neither linear nor angular momentum changes."""
     x, y = push * point.nx - grip * point.ny, push * point.ny + grip * point.nx
-    a_mass, a_turn = a.inverse_mass, a.inverse_inertia * (push * point.an + grip * point.at)
-    b_mass, b_turn = b.inverse_mass, b.inverse_inertia * (push * point.bn + grip * point.bt)
-    a.vx, a.vy, a.w = a.vx - a_mass * x, a.vy - a_mass * y, a.w - a_turn
-    b.vx, b.vy, b.w = b.vx + b_mass * x, b.vy + b_mass * y, b.w + b_turn
+    exchange(a, b, x, y, push * point.an + grip * point.at, push * point.bn + grip * point.bt)
 
 
 @inlined
-def coulomb(point: Row, slip: float) -> float:
-    """Make the point's grip stop this slip as far as its push allows; return the change."""
-    most = point.friction * point.push
-    grip = min(max(point.grip - point.tangent_mass * slip, -most), most)
-    change = grip - point.grip
-    point.grip = grip
-    return float(change)
+def exchange(a: Row, b: Row, x: float, y: float, a_moment: float, b_moment: float) -> None:
+    """Equal and opposite, at one place: neither linear nor angular momentum changes."""
+    a_mass, a_turn = a.inverse_mass, a.inverse_inertia * a_moment
+    b_mass, b_turn = b.inverse_mass, b.inverse_inertia * b_moment
+    a.vx, a.vy, a.w = a.vx - a_mass * x, a.vy - a_mass * y, a.w - a_turn
+    b.vx, b.vy, b.w = b.vx + b_mass * x, b.vy + b_mass * y, b.w + b_turn

@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from simcli.numerics.jit import Table
 from simcli.records.layout import fields
 
@@ -74,8 +76,8 @@ class Status(IntEnum):
 PART = fields(
     floats="odometer pace due posed px py pvx pvy w radius reach inverse_mass inverse_inertia "
     "t x y vx vy ax ay angle spin spin_up stop left top right bottom margin "
-    "girth slop restitution friction span born",
-    integers="form alive awake supported resting calm strain slot first_pair mark "
+    "girth slop restitution friction span born anchor cos sin",
+    integers="form fixed alive awake supported resting calm strain slot first_pair mark "
     "id source traced last_struck first_vertex vertex_count "
     "bucket level next_in_cell previous_in_cell",
 )
@@ -84,6 +86,7 @@ PART = fields(
 Path: from time `t` it has the position, velocity and acceleration (x, y), (vx, vy), (ax, ay), and
 likewise `angle`, `spin` and `spin_up` in degrees. Rolling friction halts it at `stop`.
 Pose: (px, py), (pvx, pvy) and `w`, in radians a second, are the path at the time `posed`.
+A `fixed` part is posed once. `cos` and `sin` are those of `anchor`, an angle that it had lately.
 Size: `radius` is that of a round part; `reach` is how far a vertex lies from (x, y); `girth` is the
 radius of a circle inside a body. A ring spans the directions whose cosine with the normal of its
 one vertex is at least `span`.
@@ -95,29 +98,47 @@ than `odometer` by the tick's end. It stays in its box at least until that end o
 VERTEX = fields(floats="x y nx ny own_x own_y own_nx own_ny")
 """A corner and the outward normal of the edge that starts there: as posed, and at angle 0."""
 
-PAIR = fields(
-    floats="safe_until due clearance slop girth quiet_until struck "
-    "push0 grip0 late_push0 late_grip0 push1 grip1 late_push1 late_grip1",
-    integers="a b bond next_a next_b points",
+PAIR = np.dtype(
+    [(name, "<i4") for name in ("a", "b", "bond", "next_a", "next_b", "points")]
+    + [(name, "<f8") for name in ("safe_until", "clearance", "slop", "leeway", "girth")]
+    + [(name, "<f8") for name in ("due", "quiet_until", "struck")]
+    + [(name, "<f8", 2) for name in ("push", "grip", "late_push", "late_grip")],
+    align=True,
 )
 """Two parts whose boxes overlap. They cannot meet before their odometers sum to `safe_until`, and
 an impact before `quiet_until` continues the last touch. A pair that presses remembers the
-impulses at its one or two `points`.
+impulses at its one or two `points`, and has `leeway` added to the speed at which it yields.
 """
 
 CONTACT = fields(
-    floats="nx ny an at bn bt normal_mass tangent_mass gap curve friction "
-    "push grip late_push late_grip total x y rate",
-    integers="a b pair",
+    floats="x y nx ny an at bn bt gap rate curve normal_mass tangent_mass twist push grip least"
 )
 """A point at which a pair is close. `an` and `at` are a's lever arms for an impulse along the
 normal and along the tangent (−ny, nx). `rate` and `curve` are the gap's first two derivatives if
-neither part accelerates. `push` and `grip` are the normal and the friction impulse on b.
+neither part accelerates. `push` and `grip` are the normal and the friction impulse on b, and
+`twist` is the slip that a unit push causes.
+"""
+
+LANES = 32
+
+_LANE = fields(
+    floats="nx ny an at bn bt gap curve sway normal_mass tangent_mass twist friction "
+    "push grip late_push late_grip total vx vy a_w b_w dx dy a_turn b_turn",
+    integers="a b pair which",
+)
+BUNDLE = np.dtype(
+    [(name, _LANE[name], LANES) for name in _LANE.names or ()]
+    + [("lanes", "<i8"), ("serial", "<i8"), ("padding", "<i8", 6)],
+    align=True,
+)
+"""Points of lasting contacts, one in each lane: point `which` of a `pair`, between the movers `a`
+and `b`. `sway` is the rate at which turning alone changes the slip. The lanes of a `serial` bundle
+share bodies, and are solved one by one.
 """
 
 MOVER = fields(
     floats="vx vy w inverse_mass inverse_inertia dx dy turn last_vx last_vy last_w",
-    integers="part pressed",
+    integers="part pressed next_bundle",
 )
 """A part while impulses are worked out: its velocity, and how far it has come in this tick."""
 
@@ -135,10 +156,11 @@ STATE_OF_RUN = fields(
     floats="now end ticks tick_rate dt serial gx gy gravity rolling restitution friction "
     "width height touch precision cell crush_depth order_vx order_vy",
     integers="first_body parts pairs tidy_at jobs events pieces stamp top_level work may_sleep "
-    "victim culprit order subject",
+    "victim culprit order subject buckets obstacles bundles first_open points movers",
 )
 """`end` is when the present tick ends. A gap under `precision` is closed, and one under `touch`
-counts as closed at the start. `parts`, `pairs`, `jobs`, `events` and `pieces` count rows in use.
+counts as closed at the start. A field that is named after a table counts its rows in use, and
+`pieces` those of `motion`. The bundles hold `points` in all, and are full up to `first_open`.
 """
 
 
@@ -150,6 +172,8 @@ class Space(NamedTuple):
     vertices: Table
     pairs: Table
     contacts: Table
+    """Room for the points of two pairs."""
+    bundles: Table
     movers: Table
     jobs: Table
     buckets: Table

@@ -3,14 +3,25 @@
 import math
 
 from simcli.numerics.jit import Row, entry_point, inlined, kernel
+from simcli.numerics.machine import bare
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.records.layout import NOBODY, Kind
 from simcli.simulation.contact.agenda import drop_first, schedule
+from simcli.simulation.contact.bundles import most_bundles
 from simcli.simulation.contact.comings import cross, go_home, log, remove, spawn
 from simcli.simulation.contact.crossings import next_crossing
 from simcli.simulation.contact.drives import drive
-from simcli.simulation.contact.forecast import next_impact
-from simcli.simulation.contact.grid import fit, holds, leash_time, next_pair, swept_box, tidy_pairs
+from simcli.simulation.contact.forecast import may_meet, next_impact
+from simcli.simulation.contact.grid import (
+    fit,
+    holds,
+    is_baggy,
+    leash_time,
+    next_pair,
+    swept_box,
+    tidy_pairs,
+    unfile,
+)
 from simcli.simulation.contact.impacts import strike
 from simcli.simulation.contact.layout import NONE, Bond, Form, Job, Order, Space, Status
 from simcli.simulation.contact.paths import launch, pose, rebase, redirect, replan_at, set_pace
@@ -25,12 +36,13 @@ _TICKS_BETWEEN_LULLS = 16.0
 
 
 @entry_point("the contact solver")
-def proceed(space: Space, until: float) -> int:
+def proceed(tables: Space, until: float) -> int:
     """Carry out the user's order if there is one, and otherwise the jobs up to this time."""
+    space = bare(tables)
     run = space.run[0]
     run.work = 0
     while True:
-        if lacks_room(run, len(space.pairs), len(space.jobs)):
+        if _lacks_room(run, len(tables.pairs), len(tables.jobs), len(tables.bundles)):
             return Status.NEEDS_ROOM.value
         job = space.jobs[0]
         kind, subject, ordered = int(job.kind), int(job.subject), run.order != Order.NOTHING
@@ -38,7 +50,7 @@ def proceed(space: Space, until: float) -> int:
             kind, subject, run.now = _obey(space, until), int(run.subject), until
         elif job.t > until:
             return Status.REACHED.value
-        elif _batch_is_full(run, len(space.events), len(space.motion)):
+        elif _batch_is_full(run, len(tables.events), len(tables.motion)):
             return Status.BATCH_FULL.value
         else:
             run.now = job.t
@@ -68,9 +80,10 @@ def proceed(space: Space, until: float) -> int:
 
 
 @inlined
-def lacks_room(run: Row, pairs: int, jobs: int) -> bool:
+def _lacks_room(run: Row, pairs: int, jobs: int, bundles: int) -> bool:
     """A job can pair one part with all others, or plan for every part and every pair."""
-    return bool(run.pairs + run.parts > pairs or run.jobs + run.pairs + 3 * run.parts > jobs)
+    crowded = run.pairs + run.parts > pairs or run.jobs + run.pairs + 3 * run.parts > jobs
+    return bool(crowded or most_bundles(2 * run.pairs) > bundles)
 
 
 @inlined
@@ -132,7 +145,7 @@ def _begin_tick(space: Space) -> None:
     for index in range(run.pairs):
         pair = pairs[index]
         a, b = parts[pair.a], parts[pair.b]
-        if a.odometer + b.odometer > pair.safe_until and a.due != run.now and b.due != run.now:
+        if may_meet(run, pair, a, b) and a.due != run.now and b.due != run.now:
             _foresee(space, index)
 
 
@@ -149,9 +162,14 @@ def _set_out(space: Space, row: int) -> None:
     pose(part, vertices, run.now)
     set_pace(part, horizon)
     part.calm = min(part.calm + 1, 2_000_000_000) if is_still(run, part) else 0
+    box = swept_box(part, vertices, horizon)
+    if part.pace * horizon < 0.1 * part.margin and is_baggy(part, box):
+        unfile(space, row)
+        run.tidy_at -= 4
     if (
         part.stop <= run.end
-        or not holds(part, swept_box(part, vertices, horizon))
+        or part.bucket == NONE
+        or not holds(part, box)
         or (part.pace * horizon > part.radius + part.reach and leash_time(run, part) < horizon)
     ):
         replan_at(run, space.jobs, part, row, run.now)
@@ -175,7 +193,7 @@ def _replan(space: Space, row: int) -> None:
         pair = space.pairs[index]
         a, b = space.parts[pair.a], space.parts[pair.b]
         # A partner that is yet to be replanned at this instant will look at the pair itself.
-        if a.odometer + b.odometer > pair.safe_until and a.due != run.now and b.due != run.now:
+        if may_meet(run, pair, a, b) and a.due != run.now and b.due != run.now:
             _foresee(space, index)
         index = next_pair(pair, row)
 
@@ -206,7 +224,7 @@ def _meet(space: Space, index: int) -> None:
         if a.strain > MOST_STRAIN:
             run.victim, run.culprit = pair.a, pair.b
         return
-    if pair.bond != Bond.VOID:
+    if pair.bond != Bond.VOID and may_meet(run, pair, a, b):
         _foresee(space, index)
 
 

@@ -19,13 +19,17 @@ def angle_at(part: Row, t: float) -> float:
     return float(part.angle + age * (part.spin + 0.5 * age * part.spin_up))
 
 
-@kernel
+@inlined
 def pose(part: Row, vertices: Table, t: float) -> None:
     """Put the part, with its vertices, where its path has it at this time."""
-    if part.posed == t:
-        return
+    if part.posed != t and part.posed < math.inf:
+        _pose(part, vertices, t)
+
+
+@kernel
+def _pose(part: Row, vertices: Table, t: float) -> None:
     age = t - part.t
-    part.posed = t
+    part.posed = math.inf if part.fixed else t
     part.px = part.x + age * (part.vx + 0.5 * age * part.ax)
     part.py = part.y + age * (part.vy + 0.5 * age * part.ay)
     part.pvx = part.vx + age * part.ax
@@ -33,14 +37,27 @@ def pose(part: Row, vertices: Table, t: float) -> None:
     part.w = (part.spin + age * part.spin_up) * RADIANS_PER_DEGREE
     if part.vertex_count == 0:
         return
-    angle = angle_at(part, t)
-    cos, sin = (1.0, 0.0) if angle == 0.0 else cos_sin(angle)
+    cos, sin = _heading(part, angle_at(part, t))
     for index in range(part.first_vertex, part.first_vertex + part.vertex_count):
         vertex = vertices[index]
         vertex.x = part.px + (cos * vertex.own_x - sin * vertex.own_y)
         vertex.y = part.py + (sin * vertex.own_x + cos * vertex.own_y)
         vertex.nx = cos * vertex.own_nx - sin * vertex.own_ny
         vertex.ny = sin * vertex.own_nx + cos * vertex.own_ny
+
+
+@inlined
+def _heading(part: Row, angle: float) -> tuple[float, float]:
+    """The cosine and sine, by a small turn from the anchor: the terms left out are under 1e-16."""
+    x = (angle - part.anchor) * RADIANS_PER_DEGREE
+    if abs(x) > 0.03:
+        part.anchor = angle
+        part.cos, part.sin = cos_sin(angle)
+        return part.cos, part.sin
+    square = x * x
+    cos = 1.0 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))
+    sin = x * (1.0 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    return part.cos * cos - part.sin * sin, part.sin * cos + part.cos * sin
 
 
 @kernel

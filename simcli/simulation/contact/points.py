@@ -1,6 +1,6 @@
 """Contact points: their lever arms, and how the gap at each is changing."""
 
-from simcli.numerics.jit import Row, inlined, kernel
+from simcli.numerics.jit import Row, inlined
 from simcli.simulation.contact.layout import Form
 
 Plane = tuple[int, float, float, float, bool]
@@ -9,7 +9,7 @@ its normal from a to b, and whether that line is fixed to b rather than to a.
 """
 
 
-@kernel
+@inlined
 def write_point(
     point: Row, a: Row, b: Row, x: float, y: float, nx: float, ny: float, gap: float
 ) -> None:
@@ -28,7 +28,7 @@ def velocity_of(part: Row, x: float, y: float) -> tuple[float, float]:
     return part.pvx - part.w * (y - part.py), part.pvy + part.w * (x - part.px)
 
 
-@kernel
+@inlined
 def curve_on_face(owner: Row, other: Row, x: float, y: float, nx: float, ny: float) -> float:
     """The second derivative of n · (p − c), where n turns with the owner, whose centre is c, and
     p = (x, y) moves with the other part."""

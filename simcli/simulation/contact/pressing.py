@@ -11,7 +11,7 @@ are then. So every impulse has one time and one place, and conserves angular mom
 """
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
-from simcli.simulation.contact.impulses import apply, coulomb, opening, slipping
+from simcli.simulation.contact.bundles import fetch, kick, spread
 
 SUBSTEPS = 10
 _LEAK = 0.05
@@ -27,52 +27,85 @@ def late_time(run: Row) -> float:
 
 
 @kernel
-def press(run: Row, contacts: Table, count: int, movers: Table, mover_count: int) -> None:
+def press(run: Row, bundles: Table, movers: Table) -> None:
     """Leave each mover with its travel in the tick and its velocity in the last substep."""
     h = run.dt / SUBSTEPS
-    for n in range(count):
-        point = contacts[n]
-        apply(point, movers[point.a], movers[point.b], point.late_push, point.late_grip)
-        point.late_push = point.late_grip = point.total = 0.0
-    for n in range(mover_count):
+    for n in range(run.bundles):
+        bundle = bundles[n]
+        for lane in range(bundle.lanes):
+            kick(bundle, lane, bundle.push[lane], bundle.grip[lane])
+            bundle.late_push[lane] = bundle.late_grip[lane] = bundle.total[lane] = 0.0
+    for n in range(run.movers):
         mover = movers[n]
         mover.dx = mover.dy = mover.turn = 0.0
         mover.last_vx, mover.last_vy, mover.last_w = mover.vx, mover.vy, mover.w
         if mover.inverse_mass > 0.0:
             mover.vx += run.gx * h
             mover.vy += run.gy * h
-    for n in range(count):
-        point = contacts[n]
-        apply(point, movers[point.a], movers[point.b], point.push, point.grip)
+    for n in range(run.bundles):
+        spread(bundles[n], movers, 0, int(bundles[n].lanes))
 
-    for substep in range(SUBSTEPS):
-        _pass(contacts, count, movers, h, substep)
-        for n in range(mover_count):
+    for substep in range(SUBSTEPS + 1):
+        for n in range(run.bundles):
+            _pass(bundles[n], movers, h, substep)
+        for n in range(run.movers if substep < SUBSTEPS else 0):
             _move(movers[n], h, substep < SUBSTEPS - 1)
-    _relax(contacts, count, movers, run.dt - 0.5 * h)
 
 
 @inlined
-def _pass(contacts: Table, count: int, movers: Table, h: float, substep: int) -> None:
+def _pass(bundle: Row, movers: Table, h: float, substep: int) -> None:
+    start = 0
+    while start < bundle.lanes:
+        stop = start + 1 if bundle.serial else int(bundle.lanes)
+        fetch(bundle, movers, start, stop)
+        if substep < SUBSTEPS:
+            _solve(bundle, start, stop, h, substep)
+        else:
+            _relax(bundle, start, stop, (SUBSTEPS - 0.5) * h)
+        spread(bundle, movers, start, stop)
+        start = stop
+
+
+@inlined
+def _opening(c: Row, n: int) -> float:
+    linear = c.vx[n] * c.nx[n] + c.vy[n] * c.ny[n]
+    return float(linear + (c.b_w[n] * c.bn[n] - c.a_w[n] * c.an[n]))
+
+
+@inlined
+def _solve(c: Row, start: int, stop: int, h: float, substep: int) -> None:
     begun, middle, lateness, per_h = substep * h, (substep + 0.5) * h, substep / SUBSTEPS, 1.0 / h
-    for n in range(count):
-        point = contacts[n]
-        a, b = movers[point.a], movers[point.b]
-        gap = point.gap + 0.5 * begun * begun * point.curve
-        gap += (b.dx - a.dx) * point.nx + (b.dy - a.dy) * point.ny
-        gap += b.turn * point.bn - a.turn * point.an
-        rate = opening(point, a, b) + middle * point.curve
+    for n in range(max(start, 0), stop):
+        nx, ny, curve, last_push, last_grip = c.nx[n], c.ny[n], c.curve[n], c.push[n], c.grip[n]
+        gap = c.gap[n] + 0.5 * begun * begun * curve + (c.dx[n] * nx + c.dy[n] * ny)
+        gap += c.b_turn[n] * c.bn[n] - c.a_turn[n] * c.an[n]
         # An open gap may close within the substep, and no further.
-        rate += gap * (per_h if gap > 0.0 else _LEAK * _STIFFNESS * per_h)
-        push = max(0.0, (1.0 - _LEAK) * point.push - point.normal_mass * rate)
-        change = push - point.push
-        point.push = push
-        # The push alters the slip through the bodies' turning alone.
-        twist = a.inverse_inertia * point.an * point.at + b.inverse_inertia * point.bn * point.bt
-        apply(point, a, b, change, coulomb(point, slipping(point, a, b) + change * twist))
-        point.total += push
-        point.late_push += lateness * push
-        point.late_grip += lateness * point.grip
+        rate = middle * curve + gap * (per_h if gap > 0.0 else _LEAK * _STIFFNESS * per_h)
+        push = (1.0 - _LEAK) * last_push - c.normal_mass[n] * (_opening(c, n) + rate)
+        push = push if push > 0.0 else 0.0
+
+        slip = c.vy[n] * nx - c.vx[n] * ny + (c.b_w[n] * c.bt[n] - c.a_w[n] * c.at[n])
+        slip += middle * c.sway[n] + (push - last_push) * c.twist[n]
+        grip, most = last_grip - c.tangent_mass[n] * slip, c.friction[n] * push
+        grip = grip if grip < most else most
+        grip = grip if grip > -most else -most
+
+        c.push[n], c.grip[n] = push, grip
+        c.total[n] += push
+        c.late_push[n] += lateness * push
+        c.late_grip[n] += lateness * grip
+        kick(c, n, push - last_push, grip - last_grip)
+
+
+@inlined
+def _relax(c: Row, start: int, stop: int, age: float) -> None:
+    """Take back the speed with which overlap was pushed out, so that it is no bounce."""
+    for n in range(max(start, 0), stop):
+        total, change = c.total[n], -c.normal_mass[n] * (_opening(c, n) + age * c.curve[n])
+        change = change if change > -total else -total
+        change = change if total > 0.0 else 0.0
+        c.late_push[n] += change
+        kick(c, n, change, 0.0)
 
 
 @inlined
@@ -86,16 +119,3 @@ def _move(mover: Row, h: float, goes_on: bool) -> None:
         mover.vx, mover.last_vx = vx + (vx - mover.last_vx), vx
         mover.vy, mover.last_vy = vy + (vy - mover.last_vy), vy
         mover.w, mover.last_w = w + (w - mover.last_w), w
-
-
-@inlined
-def _relax(contacts: Table, count: int, movers: Table, age: float) -> None:
-    """Take back the speed with which overlap was pushed out, so that it is no bounce."""
-    for n in range(count):
-        point = contacts[n]
-        if point.total > 0.0:
-            a, b = movers[point.a], movers[point.b]
-            rate = opening(point, a, b) + age * point.curve
-            change = max(-point.total, -point.normal_mass * rate)
-            point.late_push += change
-            apply(point, a, b, change, 0.0)

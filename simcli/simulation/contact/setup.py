@@ -9,6 +9,7 @@ from simcli.numerics.jit import Row, Table, table
 from simcli.numerics.trig import cos_sin
 from simcli.records.layout import EVENT, MOTION, NOBODY
 from simcli.simulation.contact import layout
+from simcli.simulation.contact.bundles import most_bundles
 from simcli.simulation.contact.layout import CONTACT, NONE, SIDES, SLOP, Form, Job, Space
 from simcli.world.layout import TOUCH, Curve, Shape
 from simcli.world.world import World
@@ -39,14 +40,15 @@ def build_space(world: World, motion: bool) -> Space:
     run.jobs = run.serial = len(jobs)
 
     buckets = table(layout.LINK, 1 << max(12, (2 * len(parts)).bit_length()))
-    buckets.row = NONE
+    buckets.row, run.buckets, run.obstacles = NONE, len(buckets), len(drivers)
     return with_room(
         Space(
             run=run,
             parts=parts,
             vertices=joined(*vertices.tables),
             pairs=table(layout.PAIR, 0),
-            contacts=table(CONTACT, 0),
+            contacts=table(CONTACT, 4),
+            bundles=table(layout.BUNDLE, 0),
             movers=table(layout.MOVER, 0),
             jobs=jobs,
             buckets=buckets,
@@ -67,17 +69,23 @@ def with_room(space: Space) -> Space:
     """The same space, with every buffer long enough for the next job and well beyond."""
     run = space.run[0]
     parts, pairs = int(run.parts), int(run.pairs)
-    roomy_pairs = grown(space.pairs, pairs + parts)
-    contacts = 2 * len(roomy_pairs) + 4
+    bundles = most_bundles(2 * pairs)
     return space._replace(
-        pairs=roomy_pairs,
-        contacts=space.contacts if len(space.contacts) == contacts else table(CONTACT, contacts),
+        pairs=grown(space.pairs, pairs + parts),
+        bundles=space.bundles if len(space.bundles) >= bundles else _bundles(2 * bundles),
         movers=grown(space.movers, parts),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 3 * parts),
         island=grown(space.island, parts),
         events=grown(space.events, parts + 4096),
         motion=grown(space.motion, 4 * parts + 8192),
     )
+
+
+def _bundles(count: int) -> Table:
+    """A table that starts at a cache line, so that no vector of lanes straddles two."""
+    size = count * layout.BUNDLE.itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size].view(layout.BUNDLE).view(np.recarray)
 
 
 def grown(rows: Table, least: int) -> Table:
@@ -145,6 +153,7 @@ def _driven(obstacles: Table) -> NDArray[np.bool_]:
 def _parts(count: int, form: Form) -> Table:
     parts = table(layout.PART, count)
     parts.form, parts.alive, parts.resting, parts.posed = form, 1, 1, -math.inf
+    parts.cos = 1.0
     parts.due = parts.stop = parts.girth = parts.slop = math.inf
     parts.slot = parts.first_pair = parts.bucket = parts.source = parts.last_struck = NONE
     return parts
@@ -194,7 +203,7 @@ def _sides(world: World, vertices: _Vertices) -> Table:
     x, y = np.array([0, world.width, 0, 0.0]), np.array([0, 0, 0, world.height * 1.0])
     nx, ny = np.array([1.0, -1, 0, 0]), np.array([0, 0, 1.0, -1])
     parts.first_vertex, parts.vertex_count = vertices.add(x, y, nx, ny) + np.arange(SIDES), 1
-    parts.id = world.walls
+    parts.id, parts.fixed = world.walls, 1
     parts.restitution, parts.friction = world.wall_restitution, world.wall_friction
     parts.left, parts.right = np.where(nx < 0, x, -math.inf), np.where(nx > 0, x, math.inf)
     parts.top, parts.bottom = np.where(ny < 0, y, -math.inf), np.where(ny > 0, y, math.inf)
@@ -237,6 +246,7 @@ def _obstacle_parts(world: World, vertices: _Vertices, margin: float) -> tuple[T
     for field in ("x", "y", "spin", "restitution", "friction", "id"):
         parts[field] = owners[field]
     parts.awake, parts.margin = owners.spin != 0, margin * moving(owners)
+    parts.fixed = ~moving(owners)
 
     drivers = table(layout.DRIVER, len(obstacles))
     drivers.part_count = np.bincount(parts.source, minlength=len(obstacles))

@@ -2,10 +2,12 @@
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
-from simcli.records.layout import Kind, write_event
+from simcli.records.layout import Kind
+from simcli.simulation.contact.bundles import add_lane
+from simcli.simulation.contact.comings import log
 from simcli.simulation.contact.drives import block, is_paddle
 from simcli.simulation.contact.gaps import bind, least_approach, measure, whirls, yielding_speed
-from simcli.simulation.contact.impulses import load, weigh
+from simcli.simulation.contact.impulses import apply, load, weigh
 from simcli.simulation.contact.layout import GIVE, NONE, Bond, Form, Space
 from simcli.simulation.contact.paths import launch, length, rebase
 from simcli.simulation.contact.pressing import late_time, press
@@ -18,11 +20,13 @@ def support(space: Space) -> None:
     """Give each body that is pressed its path for this tick, or name one that is crushed."""
     run, parts = space.run[0], space.parts
     _adopt_touching(space)
-    count, mover_count = _gather(space)
+    _gather(space)
     if run.victim != NONE:
         return
-    press(run, space.contacts, count, space.movers, mover_count)
-    _remember(space, count)
+    press(run, space.bundles, space.movers)
+    for n in range(run.bundles):
+        for lane in range(space.bundles[n].lanes):
+            _remember(space, space.bundles[n], lane)
     for row in range(run.first_body, run.parts):
         body = parts[row]
         if not body.awake:
@@ -36,7 +40,7 @@ def support(space: Space) -> None:
             launch(run, body, space.motion)
         if body.slot == NONE and (run.gravity > 0.0 or body.vx != 0.0 or body.vy != 0.0):
             body.resting = 0
-    for slot in range(mover_count):
+    for slot in range(run.movers):
         parts[space.movers[slot].part].slot = NONE
 
 
@@ -62,10 +66,10 @@ def _adopt_touching(space: Space) -> None:
 
 
 @inlined
-def _gather(space: Space) -> tuple[int, int]:
-    """Write the contacts and the movers of the held pairs, and set free those that have parted."""
-    run, contacts = space.run[0], space.contacts
-    count = mover_count = 0
+def _gather(space: Space) -> None:
+    """Bundle the points of the held pairs, and set free those that have parted."""
+    run = space.run[0]
+    run.movers = run.bundles = run.first_open = run.points = 0
     for index in range(run.pairs):
         pair = space.pairs[index]
         if not is_held(pair):
@@ -73,34 +77,39 @@ def _gather(space: Space) -> tuple[int, int]:
         a, b = space.parts[pair.a], space.parts[pair.b]
         if not a.awake:
             continue
-        first, second = contacts[count], contacts[count + 1]
+        first, second = space.contacts[0], space.contacts[1]
         points = measure(run, pair, a, b, space.vertices, first, second, run.now)[0]
-        if points == 2 and max(first.gap, second.gap) > (1.0 + GIVE) * pair.slop:
+        deepest = int(points == 2 and second.gap < first.gap)
+        if points == 2 and space.contacts[1 - deepest].gap > (1.0 + GIVE) * pair.slop:
             points = 1
-            if first.gap > second.gap:
-                contacts[count] = contacts[count + 1]
-        deepest = second if points == 2 and second.gap < first.gap else first
-        if points == 0 or _has_parted(run, pair, deepest):
+        point = space.contacts[deepest]
+        if points == 0 or _has_parted(run, pair, point):
             bind(pair, Bond.FREE.value)
-            if points > 0 and whirls(run, pair, deepest):
+            if points > 0 and whirls(run, pair, point):
                 pair.quiet_until = run.now + run.dt
             continue
-        if deepest.gap < -GIVE * pair.slop and is_paddle(space, b):
-            block(space, b, deepest)
-        if deepest.gap < -pair.girth * (0.75 if b.inverse_mass > 0.0 else run.crush_depth):
-            run.victim, run.culprit = (pair.a, pair.b) if a.girth <= b.girth else (pair.b, pair.a)
-        _recall(pair, first, second, points, deepest)
-        mover_count = _enlist(run, space.movers, mover_count, a, int(pair.a))
-        mover_count = _enlist(run, space.movers, mover_count, b, int(pair.b))
-        for n in range(count, count + points):
-            point = contacts[n]
-            point.a, point.b, point.pair = a.slot, b.slot, index
-            point.friction = combined(a.friction, b.friction, run.friction)
-            weigh(point, a, b)
-            if point.late_push != 0.0:
-                space.movers[a.slot].pressed = space.movers[b.slot].pressed = 1
-        count += points
-    return count, mover_count
+        _watch_depth(space, pair, point)
+        _enlist(run, space.movers, a, int(pair.a))
+        _enlist(run, space.movers, b, int(pair.b))
+        if points != pair.points:
+            _pool_impulses(pair, deepest if points == 2 else 0)
+            pair.points = points
+        for which in range(points):
+            _pack(space, index, which, space.contacts[which if points == 2 else deepest])
+
+
+@inlined
+def _watch_depth(space: Space, pair: Row, point: Row) -> None:
+    """The deeper a contact is, the less it yields. In the end one of the two is crushed."""
+    run, a, b = space.run[0], space.parts[pair.a], space.parts[pair.b]
+    depth = -point.gap / pair.girth
+    pair.leeway = -GIVE * pair.slop * run.tick_rate * min(max(8.0 * depth - 0.25, 0.0), 0.875)
+    # A tick's path is a chord, which ends by closing on a curved one.
+    pair.leeway += 0.5 * run.dt * max(-point.curve, 0.0)
+    if point.gap < -GIVE * pair.slop and is_paddle(space, b):
+        block(space, b, point)
+    if depth > (0.75 if b.inverse_mass > 0.0 else run.crush_depth):
+        run.victim, run.culprit = (pair.a, pair.b) if a.girth <= b.girth else (pair.b, pair.a)
 
 
 @inlined
@@ -117,70 +126,66 @@ def _has_parted(run: Row, pair: Row, point: Row) -> bool:
 
 
 @inlined
-def _recall(pair: Row, first: Row, second: Row, points: int, deepest: Row) -> None:
-    """Start from the last tick's impulses: point for point, or else all at the deepest."""
-    if points == 2 and pair.points == 2:
-        first.push, first.grip, second.push, second.grip = (
-            pair.push0,
-            pair.grip0,
-            pair.push1,
-            pair.grip1,
-        )
-        first.late_push, first.late_grip = pair.late_push0, pair.late_grip0
-        second.late_push, second.late_grip = pair.late_push1, pair.late_grip1
-        return
-    for point in (first, second):
-        point.push = point.grip = point.late_push = point.late_grip = 0.0
-    if pair.points > 0:
-        deepest.push, deepest.grip = pair.push0 + pair.push1, pair.grip0 + pair.grip1
-        deepest.late_push = pair.late_push0 + pair.late_push1
-        deepest.late_grip = pair.late_grip0 + pair.late_grip1
-    pair.points = points
+def _pool_impulses(pair: Row, which: int) -> None:
+    """When the number of points changes, one of them starts from all the last tick's impulses."""
+    for kept in (pair.push, pair.grip, pair.late_push, pair.late_grip):
+        whole = kept[0] + kept[1] if pair.points > 0 else 0.0
+        kept[which], kept[1 - which] = whole, 0.0
 
 
-@kernel
-def _enlist(run: Row, movers: Table, count: int, part: Row, row: int) -> int:
+@inlined
+def _enlist(run: Row, movers: Table, part: Row, row: int) -> None:
     if part.slot != NONE:
-        return count
-    mover = movers[count]
-    part.slot, mover.part, mover.pressed = count, row, 0
+        return
+    mover = movers[run.movers]
+    part.slot, mover.part, mover.pressed, mover.next_bundle = run.movers, row, 0, 0
+    run.movers += 1
     load(mover, part)
     if part.inverse_mass > 0.0 and run.gravity > 0.0:
         # Back to the middle of the last tick, then on by gravity's late share.
         mover.vx += run.gx * late_time(run) - 0.5 * run.dt * part.ax
         mover.vy += run.gy * late_time(run) - 0.5 * run.dt * part.ay
         mover.w -= 0.5 * run.dt * part.spin_up * RADIANS_PER_DEGREE
-    return count + 1
 
 
 @inlined
-def _remember(space: Space, count: int) -> None:
-    run = space.run[0]
-    for n in range(count):
-        point = space.contacts[n]
-        pair = space.pairs[point.pair]
-        if n > 0 and space.contacts[n - 1].pair == point.pair:
-            pair.push1, pair.grip1 = point.push, point.grip
-            pair.late_push1, pair.late_grip1 = point.late_push, point.late_grip
-        else:
-            pair.push0, pair.grip0 = point.push, point.grip
-            pair.late_push0, pair.late_grip0 = point.late_push, point.late_grip
-            pair.push1 = pair.grip1 = pair.late_push1 = pair.late_grip1 = 0.0
-        if point.total > 0.0:
-            bind(pair, Bond.LASTING.value)
-            space.movers[point.a].pressed = space.movers[point.b].pressed = 1
-            downward = point.nx * run.gx + point.ny * run.gy
-            if abs(downward) > 0.1 * run.gravity:
-                a, b = space.parts[pair.a], space.parts[pair.b]
-                upper, lower = (a, b) if downward > 0.0 else (b, a)
-                if not upper.resting and lower.resting:
-                    upper.resting = 1
-                    event = space.events[run.events]
-                    run.events += 1
-                    kind = Kind.REST.value
-                    write_event(
-                        event, run.now, kind, int(upper.id), int(lower.id), upper.px, upper.py
-                    )
+def _pack(space: Space, index: int, which: int, point: Row) -> None:
+    """Give a point its lane, and its two movers the late share of its last impulses."""
+    run, pair = space.run[0], space.pairs[index]
+    a, b = space.parts[pair.a], space.parts[pair.b]
+    one, other = space.movers[a.slot], space.movers[b.slot]
+    weigh(point, one, other)
+    if pair.late_push[which] != 0.0:
+        apply(point, one, other, pair.late_push[which], pair.late_grip[which])
+        one.pressed = other.pressed = 1
+    c = space.bundles[add_lane(run, space.bundles, one, other)]
+    n = c.lanes - 1
+    c.a[n], c.b[n], c.pair[n], c.which[n] = a.slot, b.slot, index, which
+    c.nx[n], c.ny[n], c.curve[n], c.twist[n] = point.nx, point.ny, point.curve, point.twist
+    c.an[n], c.at[n], c.bn[n], c.bt[n] = point.an, point.at, point.bn, point.bt
+    c.normal_mass[n], c.tangent_mass[n] = point.normal_mass, point.tangent_mass
+    c.push[n], c.grip[n] = pair.push[which], pair.grip[which]
+    c.friction[n] = combined(a.friction, b.friction, run.friction)
+    c.sway[n] = b.w * b.w * point.bn - a.w * a.w * point.an
+    # An overlap that is only rounding must push nothing.
+    c.gap[n] = point.gap if point.gap > 0.0 else min(point.gap + run.touch, 0.0)
+
+
+@inlined
+def _remember(space: Space, c: Row, n: int) -> None:
+    run, pair, which = space.run[0], space.pairs[c.pair[n]], c.which[n]
+    pair.push[which], pair.grip[which] = c.push[n], c.grip[n]
+    pair.late_push[which], pair.late_grip[which] = c.late_push[n], c.late_grip[n]
+    if c.total[n] == 0.0:
+        return
+    bind(pair, Bond.LASTING.value)
+    space.movers[c.a[n]].pressed = space.movers[c.b[n]].pressed = 1
+    a, b = space.parts[pair.a], space.parts[pair.b]
+    if a.resting != b.resting:
+        body, base, way = (a, b, 1.0) if b.resting else (b, a, -1.0)
+        if way * (c.nx[n] * run.gx + c.ny[n] * run.gy) > 0.1 * run.gravity:
+            body.resting = 1
+            log(space, Kind.REST.value, body, int(base.id))
 
 
 @inlined
