@@ -10,7 +10,7 @@ from simcli.records.snapshot import Scene
 from simcli.render.costumes import costumes
 from simcli.render.drawlist import Part
 from simcli.render.fixtures import outlines
-from simcli.render.layout import Figure, Form
+from simcli.render.layout import Figure, Form, Plane
 from simcli.render.stage import BODIES, Members, Stage
 from simcli.render.stamps import (
     Colors,
@@ -139,10 +139,13 @@ class Bodies(Part):
         colors = [super().colors(), *(ramp.at(np.arange(25) / 24) for ramp in self._ramps)]
         if self._hit_colors is not None:
             colors.append(np.unique(self._hit_colors[self._hit_colors[:, 3] > 0], axis=0))
-        if len(self._shiny):
-            own, shares = np.unique(self._shiny, axis=0), np.array([0.1, 0.22, 0.36, 0.5])
-            colors += [own + (end - own) * share for end in (BLACK, WHITE) for share in shares]
         return np.vstack(colors)
+
+    def details(self) -> Plane:
+        """Pixels of worn images and of shine, which a palette needs only come near."""
+        own, shares = np.unique(self._shiny, axis=0), np.arange(15)[:, None, None] / 24
+        shades = np.concatenate([own + (end - own) * shares for end in (BLACK, WHITE)])
+        return np.append(self.template.texels, (shades + 0.5).astype(np.uint8).view(np.uint32))
 
 
 def _color_by(look: Any) -> Any:

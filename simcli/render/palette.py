@@ -16,8 +16,8 @@ _CLOSE_ENOUGH = 6
 """A squared distance between colours that no further entry is spent on."""
 
 
-def choose_palette(scenery: Sequence[Plane], inks: Colors, worn: Plane) -> NDArray[np.uint8]:
-    """From pixels of the scenery through the run, the colours painted on it, and worn images.
+def choose_palette(scenery: Sequence[Plane], inks: Colors, details: Plane) -> NDArray[np.uint8]:
+    """From pixels of the scenery through the run, the colours painted on it, and bodies' details.
 
     The grounds and the inks are kept exactly. The other entries go, one by one, where the error
     is worst among the scenery and the blends that soft edges and fading make.
@@ -35,11 +35,14 @@ def choose_palette(scenery: Sequence[Plane], inks: Colors, worn: Plane) -> NDArr
     pools = [(seen, np.sqrt(np.sqrt(shares / shares.max())) * 8)]
     for rank, ground in enumerate(grounds):
         steps = min(255, 3000 // (len(inks) + 1)) if rank == 0 else 12
-        pools.append(_weighted(_blends(ground[None], inks[:, :3], steps), 0.3 if rank else 1))
+        # An error shows most in a faint blend, such as the long tail of a trail.
+        faintness = np.linspace(1, 0, steps).repeat(len(inks))
+        weights = (0.3 if rank else 1) * (1 + 3 * faintness * faintness)
+        pools.append((_blends(ground[None], inks[:, :3], steps), weights))
     few = _thinned(exact, 24)
     pools.append(_weighted(_blends(few, few, 4), 0.08))
-    if len(worn := worn[worn >> 24 > 240]):
-        pools.append(_weighted(_histogram(_thinned(worn, 100_000))[0], 1))
+    if len(details := details[details >> 24 > 240]):
+        pools.append(_weighted(_histogram(_thinned(details, 100_000))[0], 0.4))
     candidates, weights = (np.concatenate(column) for column in zip(*pools, strict=True))
     chosen = _farthest(candidates, weights, exact, _SIZE - len(exact))
     return np.vstack((exact, candidates[chosen])).astype(np.uint8)

@@ -153,8 +153,8 @@ class Renderer:
         inks = [part.colors() for part in parts]
         if self._hud:
             inks.append(self._hud.colors())
-        worn = next(part.template.texels for part in parts if isinstance(part, Bodies))
-        return choose_palette(samples, np.vstack(inks), worn)
+        details = next(part.details() for part in parts if isinstance(part, Bodies))
+        return choose_palette(samples, np.vstack(inks), details)
 
     def _empty_scene(self, time: float) -> Scene:
         obstacles = table(STATE, len(self._world.obstacles))
