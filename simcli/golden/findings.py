@@ -1,5 +1,6 @@
 """What a comparison found, in a form that the terminal, the page and JUnit all show."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
@@ -11,6 +12,7 @@ from simcli.scenario.text import listed
 from simcli.text import counted
 
 _MOST_ROWS = 20
+_BETWEEN_NUMBERS = re.compile(r"(, |\])")
 
 
 class Status(Enum):
@@ -26,6 +28,14 @@ class Row(NamedTuple):
     label: str
     expected: str
     actual: str
+
+    def marked(self) -> list[list[tuple[str, str]]]:
+        """Each side in parts: what a number has in common with the other side's, then the rest."""
+        sides = [_BETWEEN_NUMBERS.split(side) for side in (self.expected, self.actual)]
+        if len(sides[0]) != len(sides[1]):
+            sides = [[self.expected], [self.actual]]
+        shared = [_common_length(*pair) for pair in zip(*sides, strict=True)]
+        return [[(p[:n], p[n:]) for p, n in zip(side, shared, strict=True)] for side in sides]
 
 
 @dataclass
@@ -73,7 +83,8 @@ class Picture:
         text += f" by up to {self.pixels.largest} of 255"
         if self.pixels.beyond != self.pixels.changed:
             text += f" ({self.pixels.beyond:,} past the tolerance)"
-        text += f", between ({left}, {top}) and ({right}, {bottom})"
+        first, last = f"({left}, {top})", f"({right}, {bottom})"
+        text += f", at {first}" if first == last else f", between {first} and {last}"
         return f"{text}, on {listed(self.objects, 'and')}." if self.objects else f"{text}."
 
 
@@ -112,6 +123,11 @@ def shown(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "(none)" if value is None else str(value)
+
+
+def _common_length(one: str, other: str) -> int:
+    unlike = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unlike, min(len(one), len(other)))
 
 
 def changed_rows(expected: dict[str, Any], actual: dict[str, Any]) -> list[Row]:

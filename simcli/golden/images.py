@@ -33,6 +33,8 @@ class PixelDifference:
     """The largest difference in one channel, out of 255."""
     box: tuple[int, int, int, int]
     """Left, top, right and bottom of the changed pixels, inclusive."""
+    size: tuple[int, int]
+    """The frame's width and height."""
 
 
 def distances(expected: Pixels, actual: Pixels) -> NDArray[np.uint8]:
@@ -46,7 +48,7 @@ def measure(gaps: NDArray[np.uint8], tolerance: int) -> PixelDifference:
     columns, rows = np.flatnonzero(gaps.any(axis=0)), np.flatnonzero(gaps.any(axis=1))
     box = (int(columns[0]), int(rows[0]), int(columns[-1]), int(rows[-1]))
     changed, beyond = int(np.count_nonzero(gaps)), int(np.count_nonzero(gaps > tolerance))
-    return PixelDifference(changed, beyond, int(gaps.max()), box)
+    return PixelDifference(changed, beyond, int(gaps.max()), box, (gaps.shape[1], gaps.shape[0]))
 
 
 def difference_image(actual: Pixels, gaps: NDArray[np.uint8], tolerance: int) -> Pixels:

@@ -8,8 +8,10 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
+from matplotlib.ticker import ScalarFormatter
 
 from simcli.text import printable
 
@@ -33,6 +35,9 @@ _STYLE: dict[str, Any] = {
     "grid.color": "#e8ebf2",
     "lines.linewidth": 1.6,
     "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "legend.handlelength": 1.4,
+    "legend.handletextpad": 0.5,
     "xtick.color": "#c5ccda",
     "ytick.major.size": 0,
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.color"), SOFT),
@@ -55,9 +60,18 @@ def plot(title: str, draw: Callable[[Axes], str]) -> Plot:
         warnings.filterwarnings("ignore", r"(?s).*(missing from|Matplotlib currently does not)")
         figure = Figure(_INCHES, layout="constrained")
         caption = draw(figure.add_subplot())
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            _group_thousands(axis)
         file = io.BytesIO()
         figure.savefig(file, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
     return Plot(title, caption, file.getvalue().replace(b"</style>", _FONT, 1))
+
+
+def _group_thousands(axis: Axis) -> None:
+    """Ticks such as 250,000, where they would be 250000 or 2.5 under a far-off "1e5"."""
+    low, high = sorted(axis.get_view_interval())
+    if isinstance(axis.get_major_formatter(), ScalarFormatter) and 1e3 <= high - low < 1e12:
+        axis.set_major_formatter(lambda value, _: f"{value:,.0f}".replace("-", "−"))
 
 
 def label(text: str, longest: int = _LONGEST_LABEL) -> str:
@@ -69,7 +83,7 @@ def label(text: str, longest: int = _LONGEST_LABEL) -> str:
 def legend(axes: Axes, handles: Sequence[Any], names: Sequence[str], title: str = "") -> None:
     # A label that begins with an underscore would be left out, so none does.
     labels = [f"\u200b{label(name, 24)}" for name in names]
-    columns = max(1, min(len(labels), 64 // (max(map(len, labels)) + 7)))
+    columns = max(1, min(len(labels), 76 // (max(map(len, labels)) + 6)))
     heading = label(title, 70) or None
     axes.figure.legend(handles, labels, loc="outside upper right", ncols=columns, title=heading)
 

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,8 +16,8 @@ Event = dict[str, Any]
 FORMATS = ("jsonl", "json", "csv")
 """The quickest to read comes first."""
 
-_PIECE_BYTES = 1 << 20
-_PIECE_ROWS = 4096
+_PIECE_BYTES = 1 << 18
+_PIECE_ROWS = 1024
 _CSV_NUMBERS = ("speed", "impulse", "radius", "range")
 
 
@@ -69,7 +69,10 @@ def _csv(file: BinaryIO) -> Iterator[list[Event]]:
     try:
         column = {title: index for index, title in enumerate(next(rows, []))}
         while piece := list(islice(rows, _PIECE_ROWS)):
-            yield _from_rows(piece, column)
+            whole = list(takewhile(lambda row: len(row) == len(column), piece))
+            yield _from_rows(whole, column)
+            if len(whole) < len(piece):
+                raise ValueError("a row is cut short")
     except csv.Error as error:
         raise ValueError(str(error)) from None
 

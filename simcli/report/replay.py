@@ -1,15 +1,24 @@
-"""Energy and speeds over time. No output holds them, but the same file gives the same run."""
+"""A run simulated again, since the same file gives the same run.
+
+No output holds energy and speeds over time, and events come far sooner so than from a log's text.
+"""
 
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simcli.errors import SimulationError
 from simcli.numerics.jit import Table
+from simcli.output.selection import Selection
+from simcli.records.events import Events
+from simcli.report.log import Event
+from simcli.report.pieces import from_table
 from simcli.report.run_folder import RunFolder
+from simcli.report.tally import Tally
 from simcli.revisions import PHYSICS_REVISION
 from simcli.simulation.engine import Engine
 from simcli.simulation.metrics import energy
@@ -31,6 +40,7 @@ class NotTheSameRun(Exception):
 @dataclass
 class History:
     world: World
+    tally: Tally
     times: list[float] = field(default_factory=list)
     total: list[float] = field(default_factory=list)
     kinetic: list[float] = field(default_factory=list)
@@ -56,18 +66,23 @@ def replay(run: RunFolder, progress: Callable[[float], object]) -> History:
     if revision != PHYSICS_REVISION:
         raise NotTheSameRun(f"the run has physics revision {revision}, not {PHYSICS_REVISION}")
     world = build_world(run.scenario)
-    history = History(world)
-    if not len(world.bodies):
-        return history
-    engine = Engine(world)
+    tally = Tally(run.span, run.scenario.world.size, partial(_spelt_out, world))
+    history, engine = History(world, tally), Engine(world)
+    logged = Selection(run.scenario.log, world.objects)
     end = min(run.summary.end_time, run.scenario.duration)
-    samples = int(np.clip(_BODY_SAMPLES // len(world.bodies), *_SAMPLES))
+    samples = int(np.clip(_BODY_SAMPLES // max(1, len(world.bodies)), *_SAMPLES))
     with contextlib.suppress(SimulationError):  # A run that failed fails again, at its end.
         for time in np.linspace(0, end, samples).tolist():
             for batch in engine.advance(time):
+                if len(batch.events):
+                    tally.add(from_table(logged(batch.events), world.objects))
                 progress(batch.until / run.span)
             history.note(time, engine.scene(time).bodies)
     ended = len(history.times) == samples
     if run.summary.status == "ok" and not (ended and engine.digest() == run.summary.digest):
         raise NotTheSameRun("scenario.toml no longer gives the digest in summary.json")
     return history
+
+
+def _spelt_out(world: World, rows: Table) -> list[Event]:
+    return [event.as_dict() for event in Events(rows, world.objects, world.timeline)]

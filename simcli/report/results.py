@@ -8,9 +8,9 @@ from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from simcli.report.pieces import Floats, Integers
 from simcli.report.reading import damaged, from_inert, read_json
 
 DESCRIPTION = "sweep.json"
@@ -19,9 +19,6 @@ MOST_ROWS = 20_000
 MOST_CELLS = 400_000
 
 _PIECE_ROWS = 2048
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 class Axis(BaseModel):

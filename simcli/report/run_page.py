@@ -14,6 +14,7 @@ from simcli.pages.page import render_page
 from simcli.records.layout import Kind
 from simcli.report.figures import figure_text
 from simcli.report.log import FORMATS, read_log
+from simcli.report.pieces import from_log
 from simcli.report.replay import History, NotTheSameRun, replay
 from simcli.report.run_folder import RunFolder
 from simcli.report.run_plots import run_plots
@@ -37,12 +38,14 @@ def run_page(folder: Path, notices: list[str], progress: Progress, *, replays: b
     if (folder / INCOMPLETE / SUMMARY).exists():
         notices.append(f"A later run did not finish. What it left is in {INCOMPLETE}/.")
     video = find_video(run, notices)
-    tally = _tally(run, notices, lambda done: progress(done / 2, "reading the log"))
     history = None
     if replays:
-        history = _history(run, notices, lambda done: progress((1 + done) / 2, "replaying"))
+        history = _history(run, notices, lambda done: progress(done, "replaying"))
     else:
         notices.append("There are no plots of energy and speeds: they need a replay.")
+    tally = _tally(run, history, notices, lambda done: progress(done, "reading the log"))
+    if tally and run.scenario.log.model_dump() != Log().model_dump():
+        notices.append("The scenario's [log] table filters the events that are shown here.")
     scenario = (folder / SCENARIO).read_text("utf-8", "replace")
     metrics = {name: figure_text(value) for name, value in run.summary.metrics.items()}
     return render_page(
@@ -55,32 +58,35 @@ def run_page(folder: Path, notices: list[str], progress: Progress, *, replays: b
         video_link=quote(os.fsencode(video.beside.name)) if video and video.beside else "",
         view=view_of(run.scenario),
         data=_page_data(run, tally),
-        plots=run_plots(history, tally),
+        plots=run_plots(history, tally, video.opening if video else None),
         metrics=list(metrics.items())[:_MOST_METRICS],
         more_metrics=max(0, len(metrics) - _MOST_METRICS),
         scenario=scenario[:_LONGEST_SCENARIO] + "\n…" * (len(scenario) > _LONGEST_SCENARIO),
     )
 
 
-def _tally(run: RunFolder, notices: list[str], progress: Callable[[float], object]) -> Tally | None:
+def _tally(
+    run: RunFolder, history: History | None, notices: list[str], progress: Callable[[float], object]
+) -> Tally | None:
     logs = [file for format in FORMATS for file in run.files("collisions.", f".{format}")]
+    # Only the digest of a whole run proves that the replay had the same events.
+    if history and (run.summary.status == "ok" or not logs):
+        return history.tally
     if not logs:
         notices.append(
             "There are no events, collision rate or map of impacts:"
-            " they need the format json, jsonl or csv."
+            " they need a replay, or the format json, jsonl or csv."
         )
         return None
     tally = Tally(run.span, run.scenario.world.size)
     try:
         for events in read_log(logs[0], progress):
-            tally.add(events)
+            tally.add(from_log(events))
     except (ValueError, LookupError, TypeError, AttributeError):
         notices.append(
             f"{logs[0].name} is cut short or was rewritten:"
             f" only its first {tally.events:,} events could be read."
         )
-    if run.scenario.log.model_dump() != Log().model_dump():
-        notices.append("The scenario's [log] table filters the events that are shown here.")
     return tally
 
 
@@ -129,16 +135,15 @@ def _listed_events(tally: Tally) -> dict[str, Any]:
     kinds = {kind.name.lower(): tally.by_time[kind] for kind in Kind if tally.by_time[kind].any()}
     kind_numbers = {name: number for number, name in enumerate(kinds)}
     names: defaultdict[str, int] = defaultdict(count().__next__)
-    events, weights = tally.sample.weighted()
     rows = []
-    for event, weight in zip(events, weights.tolist(), strict=True):
+    for event, weight in tally.sample.weighted():
         parties = [names[event[side] or ""] for side in "ab"]
         numbers = [*event.get("point", (None, None)), *map(event.get, _DETAILS)]
         while numbers and numbers[-1] is None:
             numbers.pop()
         head = [event["t"], kind_numbers[event["kind"]], *parties, _rounded(weight)]
         rows.append(head + [_rounded(number) for number in numbers])
-    groups = [printable(group) for group in tally.sample.groups if group]
+    groups = [printable(group) for group in tally.sample.groups() if group]
     return {
         "kinds": kinds,
         "names": [printable(name) for name in names],

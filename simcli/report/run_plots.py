@@ -5,10 +5,12 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
+from numpy.typing import NDArray
 
 from simcli.report.figures import COLORS, NIGHT, SOFT, Plot, color_bar, legend, plot
+from simcli.report.pieces import IMPACTS
 from simcli.report.replay import MOST_TRACED, History
-from simcli.report.tally import BINS, IMPACTS, MOST_DOTS, Tally
+from simcli.report.tally import BINS, MOST_DOTS, Tally
 from simcli.text import counted
 
 _TIME = "time (s)"
@@ -16,17 +18,19 @@ _SPEED = "speed (units/s)"
 _GAS = 50
 """With fewer bodies than this, Maxwell's distribution is not to be expected."""
 
+Backdrop = NDArray[np.uint8] | None
 
-def run_plots(history: History | None, tally: Tally | None) -> list[Plot]:
+
+def run_plots(history: History | None, tally: Tally | None, backdrop: Backdrop) -> list[Plot]:
     plots = []
-    if history and history.times:
+    if history and history.times and len(history.world.bodies):
         traced = len(history.world.bodies) <= MOST_TRACED
         plots.append(plot("Energy", partial(_energy, history)))
         plots.append(plot("Speeds", partial(_speed_lines if traced else _speed_spread, history)))
     if tally and tally.impacts:
         collisions = tally.by_time[IMPACTS[0]].any()
         plots.append(plot("Collision rate" if collisions else "Hit rate", partial(_rate, tally)))
-        plots.append(plot("Where the impacts were", partial(_places, tally)))
+        plots.append(plot("Where the impacts were", partial(_places, tally, backdrop)))
     return plots
 
 
@@ -42,8 +46,14 @@ def _energy(history: History, axes: Axes) -> str:
     ]
     # Always from zero: an axis that fitted a constant would blow its rounding up into noise.
     axes.axhline(0, color="#c5ccda", linewidth=0.8)
-    axes.set(xlabel=_TIME, ylabel="energy", xmargin=0, ymargin=0.08)
-    legend(axes, lines, list(curves))
+    axes.set(
+        xlabel=_TIME,
+        ylabel="energy" if len(curves) > 1 else "kinetic energy",
+        xmargin=0,
+        ymargin=0.08,
+    )
+    if len(curves) > 1:
+        legend(axes, lines, list(curves))
     scale = max(np.abs(total).max(), kinetic.max())
     if np.ptp(total) <= 1e-6 * scale:
         drift = np.ptp(total) / scale if scale else 0
@@ -96,21 +106,27 @@ def _rate(tally: Tally, axes: Axes) -> str:
         rate = tally.by_time[kind].reshape(bins, BINS // bins).sum(axis=1) / edges[1]
         axes.stairs(rate, edges, fill=True, color=color, alpha=0.1)
         lines.append(axes.stairs(rate, edges, baseline=None, color=color, linewidth=1.6))
-    axes.set(xlabel=_TIME, ylabel="in a second", xlim=(0, tally.span))
-    legend(axes, lines, [kind.name.lower() for kind in kinds])
+    axes.set(
+        xlabel=_TIME,
+        ylabel="hits a second" if kinds != [IMPACTS[0]] else "collisions a second",
+        xlim=(0, tally.span),
+    )
+    if kinds != [IMPACTS[0]]:
+        legend(axes, lines, [kind.name.lower() for kind in kinds])
     mean = tally.impacts / tally.span
-    return f"Of the logged events, in steps of {edges[1]:.3g} s. The mean is {mean:,.5g} a second."
+    return f"In steps of {edges[1]:.3g} s. The mean is {mean:,.5g} a second."
 
 
-def _places(tally: Tally, axes: Axes) -> str:
+def _places(tally: Tally, backdrop: Backdrop, axes: Axes) -> str:
     width, height = tally.size
+    extent = (0, width, height, 0)
     if tally.impacts <= MOST_DOTS:
+        if backdrop is not None:
+            axes.imshow(backdrop, "gray", alpha=0.4, extent=extent, interpolation="none")
         area, alpha = (36, 0.8) if tally.impacts < 100 else (9, 0.55)
-        inside = (np.abs(tally.dots / tally.size - 0.5) < 0.5 + 1e-6).all(axis=1)
-        x, y = tally.dots[inside].T
+        x, y = tally.dots.T
         axes.scatter(x, y, area, COLORS[1], alpha=alpha, linewidths=0, clip_on=False)
     else:
-        extent = (0, width, height, 0)
         image = axes.imshow(
             tally.by_place, "magma", PowerNorm(0.5, vmin=0), extent=extent, interpolation="none"
         )
@@ -120,4 +136,5 @@ def _places(tally: Tally, axes: Axes) -> str:
     axes.grid(False)
     outside = tally.impacts - int(tally.by_place.sum())
     beyond = f", of which {outside:,} were outside the world" if outside else ""
-    return f"{counted(tally.impacts, 'logged impact')}{beyond}."
+    over = ", over the first frame" * (backdrop is not None and tally.impacts <= MOST_DOTS)
+    return f"{counted(tally.impacts, 'impact')}{over}{beyond}."

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcli.report.results import Floats, Integers, Parameter, Results
+from simcli.report.pieces import Floats, Integers
+from simcli.report.results import Parameter, Results
 
 
 class Spread(NamedTuple):

@@ -64,7 +64,7 @@ def _chosen(
 ) -> list[str]:
     if unknown := [name for name in asked if name not in results.metrics]:
         raise ScenarioError(_no_such_metric(name, list(results.metrics)) for name in unknown)
-    names = dict.fromkeys(asked) or (name for name in results.metrics if name not in constants)
+    names = dict.fromkeys(asked) or _telling(results, constants)
     known = [name for name in names if np.isfinite(results.metrics[name]).any()]
     if not known:
         reason = "no metric differs between the runs" if constants else "no run ended well"
@@ -76,6 +76,13 @@ def _chosen(
         )
         return known[:MOST_METRICS]
     return known
+
+
+def _telling(results: Results, constants: dict[str, str]) -> list[str]:
+    """The metrics that vary. `events` tells nothing more where all of them are collisions."""
+    metrics = results.metrics
+    twin = np.array_equal(metrics.get("events", []), metrics.get("collisions", []), equal_nan=True)
+    return [name for name in metrics if name not in constants and not (twin and name == "events")]
 
 
 def _no_such_metric(name: str, metrics: list[str]) -> Mistake:

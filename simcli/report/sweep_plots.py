@@ -10,7 +10,8 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from simcli.report.figures import COLORS, NIGHT, Plot, color_bar, label, legend, plot
-from simcli.report.results import Floats, Integers, Parameter
+from simcli.report.pieces import Floats, Integers
+from simcli.report.results import Parameter
 from simcli.report.settings import Settings, Spread, combinations, spread
 
 MOST_PARAMETERS = 8
@@ -75,6 +76,8 @@ def _against(
         else:
             axes.fill_between(x, mean - deviation, mean + deviation, color=color, alpha=0.16, lw=0)
             marker = "o" if len(rows) <= _MOST_CELLS else ""
+            if marker and seeded:
+                axes.errorbar(x, mean, deviation, fmt="none", color=color, lw=0.9, capsize=2.5)
             handles += axes.plot(x, mean, color=color, marker=marker, markersize=3.5)
     if others:
         names = [", ".join(_short(p.values[p.codes[row]]) for p in others) for row in firsts]

@@ -4,20 +4,25 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import av
 import imageio.v3 as iio
 import numpy as np
+from numpy.typing import NDArray
 
 from simcli.output.mp4 import add_video, video_frame
 from simcli.records.snapshot import Pixels
 from simcli.report.run_folder import RunFolder
 
 MOST_BYTES = 24_000_000
+_BACKDROP_SIDE = 600
 
 
 @dataclass(frozen=True)
 class Video:
+    opening: NDArray[np.uint8]
+    """The first frame in grey, small enough to go behind a plot."""
     content: bytes = b""
     """An MP4 for the page to hold."""
     beside: Path | None = None
@@ -25,27 +30,44 @@ class Video:
 
 
 def find_video(run: RunFolder, notices: list[str]) -> Video | None:
-    for mp4 in run.files(end=".mp4"):
-        if (size := mp4.stat().st_size) <= MOST_BYTES:
-            return Video(mp4.read_bytes())
-        notices.append(
-            f"At {size / 1e6:,.0f} MB the video is too large for this page to hold."
-            f" It plays as long as {mp4.name} is in the same folder."
-        )
-        return Video(beside=mp4)
-    pngs, gifs = run.files("frames/"), run.files(end=".gif")
-    if not pngs and not gifs:
+    files = run.files(end=".mp4") or run.files("frames/") or run.files(end=".gif")
+    if not files:
         notices.append("There is no video: that needs the format mp4, gif or png.")
         return None
-    fps = run.timeline.fps
+    first = files[0]
     try:
-        return _encoded(_png_frames(pngs) if pngs else _gif_frames(gifs[0], run), fps, notices)
-    except (av.FFmpegError, OSError, ValueError, LookupError):
-        notices.append(f"There is no video: {'frames' if pngs else gifs[0].name} is damaged.")
+        if first.suffix == ".mp4":
+            return _as_it_is(first, notices)
+        frames = _png_frames(files) if first.suffix == ".png" else _gif_frames(first, run)
+        content = _encoded(frames, run.timeline.fps, notices)
+        return Video(_opening(io.BytesIO(content)), content)
+    except (av.FFmpegError, OSError, ValueError, LookupError, StopIteration):
+        damaged = "a file in frames/" if first.suffix == ".png" else first.name
+        notices.append(f"There is no video: {damaged} is damaged.")
         return None
 
 
-def _encoded(frames: Iterator[Pixels], fps: float, notices: list[str]) -> Video:
+def _as_it_is(mp4: Path, notices: list[str]) -> Video:
+    with mp4.open("rb") as file:
+        opening = _opening(file)
+    if (size := mp4.stat().st_size) <= MOST_BYTES:
+        return Video(opening, mp4.read_bytes())
+    notices.append(
+        f"At {size / 1e6:,.0f} MB the video is too large for this page to hold."
+        f" It plays as long as {mp4.name} is in the same folder."
+    )
+    return Video(opening, beside=mp4)
+
+
+def _opening(mp4: BinaryIO) -> NDArray[np.uint8]:
+    with av.open(mp4, "r", "mp4") as container:
+        frame = next(container.decode(video=0))
+        scale = min(1, _BACKDROP_SIDE / max(frame.width, frame.height))
+        width, height = (max(1, round(scale * side)) for side in (frame.width, frame.height))
+        return np.asarray(frame.to_ndarray(width=width, height=height, format="gray"), np.uint8)
+
+
+def _encoded(frames: Iterator[Pixels], fps: float, notices: list[str]) -> bytes:
     file, size = io.BytesIO(), 0
     with av.open(file, "w", "mp4") as container:
         stream = None
@@ -62,7 +84,7 @@ def _encoded(frames: Iterator[Pixels], fps: float, notices: list[str]) -> Video:
         if stream is None:
             raise ValueError("there are no frames")
         container.mux(stream.encode())
-    return Video(file.getvalue())
+    return file.getvalue()
 
 
 def _png_frames(files: list[Path]) -> Iterator[Pixels]:

@@ -1,27 +1,40 @@
 const MOST_ZOOM = 16;
+const ROOM_IN_PIXELS = 24;
 
-// The transform that brings the changed pixels to the middle, with some room around them.
-function zoomTo(image, [left, top, right, bottom]) {
-  const { clientWidth: width, clientHeight: height, naturalWidth, naturalHeight } = image;
-  const scale = Math.min(width / naturalWidth, height / naturalHeight);
-  const x = width / 2 + scale * (left + right + 1 - naturalWidth) / 2;
-  const y = height / 2 + scale * (top + bottom + 1 - naturalHeight) / 2;
-  const fit = Math.min(width / (right - left + 24), height / (bottom - top + 24)) / scale;
-  const zoom = Math.max(1, Math.min(fit, MOST_ZOOM));
-  const shift = (place, size) => (100 * Math.min(0, Math.max(size - zoom * size, size / 2 - zoom * place))) / size;
-  return `translate(${shift(x, width)}%, ${shift(y, height)}%) scale(${zoom})`;
+const percent = (share) => `${100 * share}%`;
+
+function setUp(viewer) {
+  const [left, top, right, bottom] = viewer.dataset.box.split(" ").map(Number);
+  const [width, height] = viewer.dataset.size.split(" ").map(Number);
+  const change = { left: left / width, top: top / height, width: (right + 1 - left) / width, height: (bottom + 1 - top) / height };
+  const [x, y] = [change.left + change.width / 2, change.top + change.height / 2];
+  for (const [side, share] of Object.entries(change)) one(".spot", viewer).style[side] = percent(share);
+  viewer.style.setProperty("--aspect", width / height);
+  viewer.style.setProperty("--handle", y > 0.7 ? "44px" : "calc(100% - 40px)");
+
+  // Zooming brings the changed pixels as near to the middle as the frame's edges allow.
+  const needed = Math.max(change.width + ROOM_IN_PIXELS / width, change.height + ROOM_IN_PIXELS / height);
+  const zoom = Math.max(1, Math.min(1 / needed, MOST_ZOOM));
+  const shift = (middle) => Math.min(0, Math.max(1 - zoom, 0.5 - zoom * middle));
+  viewer.style.setProperty("--zoom", `translate(${percent(shift(x))}, ${percent(shift(y))}) scale(${zoom})`);
+
+  const slider = one("input", viewer);
+  const splitAt = (share) => {
+    slider.value = 100 * share;
+    viewer.style.setProperty("--split", percent(share));
+  };
+  slider.addEventListener("input", () => splitAt(slider.value / 100));
+  one(".zoom", viewer).addEventListener("click", (click) => {
+    const zoomed = viewer.classList.toggle("zoomed");
+    click.target.setAttribute("aria-pressed", zoomed);
+    splitAt(zoomed ? shift(x) + zoom * x : x);
+  });
+  splitAt(x);
 }
 
 for (const viewer of all(".viewer")) {
   choice(all(".modes button", viewer), (_, button) => (viewer.dataset.mode = button.value));
-  one("input", viewer)?.addEventListener("input", (event) => {
-    viewer.style.setProperty("--split", `${event.target.value}%`);
-  });
-  one(".zoom", viewer)?.addEventListener("click", (event) => {
-    const image = all("img", viewer).find((candidate) => candidate.clientWidth);
-    viewer.style.setProperty("--zoom", zoomTo(image, viewer.dataset.box.split(" ").map(Number)));
-    event.target.setAttribute("aria-pressed", viewer.classList.toggle("zoomed"));
-  });
+  if (viewer.dataset.box) setUp(viewer);
 }
 
 for (const failure of all(".failure")) {

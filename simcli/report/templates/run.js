@@ -1,7 +1,8 @@
 const data = JSON.parse(one("#data").textContent);
 const COLORS = ["#2563eb", "#f0703c", "#0e9f6e", "#9b51e0", "#d9a000", "#0aa5c2", "#e0457b", "#64748b", "#65a30d", "#b45309", "#4338ca", "#be123c"];
 const FRAME_SLACK = 1e-9;
-const LANE = 38;
+const LANE = 46;
+const LABEL = 16;
 const RULER = 22;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -21,13 +22,19 @@ const state = { time: data.start, listed: events, lanes: [], current: null };
 
 const frameAt = (time) => clamp(Math.ceil(((time - FRAME_SLACK - data.start) * data.fps) / data.speed), 0, data.frames - 1);
 
+function fromBase64(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
 function loadVideo() {
   const embedded = one("#video")?.textContent;
   if (embedded) {
     // Browsers limit the length of a data address, and seek better in a blob.
-    const text = atob(embedded.slice(embedded.indexOf(",") + 1));
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    const bytes = fromBase64(embedded.slice(embedded.indexOf(",") + 1));
     video.src = URL.createObjectURL(new Blob([bytes], { type: "video/mp4" }));
   }
   const complain = () => (one("#unplayable").hidden = false);
@@ -38,6 +45,12 @@ function loadVideo() {
     followVideo();
     if (!video.paused) requestAnimationFrame(tick);
   });
+  const button = one("#play");
+  button.addEventListener("click", () => (video.paused ? video.play().catch(() => {}) : video.pause()));
+  for (const change of ["play", "pause"]) video.addEventListener(change, () => (button.textContent = video.paused ? "Play" : "Pause"));
+  // The browser's own controls would hide the floor of a paused scene, so they come only when pointed at.
+  video.addEventListener("pointerenter", () => (video.controls = true));
+  video.addEventListener("pointerleave", (leave) => (video.controls = leave.pointerType === "touch"));
 }
 
 function followVideo() {
@@ -159,17 +172,19 @@ function drawTimeline() {
   pen.fillRect(x - 1, 0, 2, height - RULER);
 }
 
-function drawLane(pen, { bins, color }, top, width) {
+function drawLane(pen, { name, bins, color }, top, width) {
   const [most, step, room] = [Math.max(...bins), width / bins.length, LANE - 4];
   pen.fillStyle = "#f1f4f9";
   pen.fillRect(0, top, width, room);
   pen.fillStyle = color;
   pen.beginPath();
   bins.forEach((count, index) => {
-    const height = count && Math.max(3, ((room - 4) * count) / most);
+    const height = count && Math.max(8, ((room - LABEL) * count) / most);
     pen.rect(index * step, top + room - height, step, height);
   });
   pen.fill();
+  pen.fillStyle = "#626c80";
+  pen.fillText(name, 7, top + 12);
 }
 
 function drawRuler(pen, width, top) {

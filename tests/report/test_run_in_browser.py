@@ -1,0 +1,167 @@
+"""A run's report, used as a person would use it."""
+
+import io
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from simcli.report import video
+from tests.report.reading import SCRIPT, TABLE, assert_no_markup_got_in, data_of, rows
+
+MILLION = """
+duration = 2
+world = { size = [120, 60] }
+ball = [{ name = "rattle", position = [60, 15], velocity = [50000000, 0] }]
+emitter = [{ name = "late", position = [60, 45], count = 1, interval = 1, start = 1.5 }]
+"""
+"""A wall is hit every two microseconds, and there is one spawn."""
+
+
+def reported(project, name, formats="mp4,json"):
+    project.write("table.toml", TABLE)
+    project.simcli("run", "table.toml", "-o", name, "--format", formats)
+    project.simcli("report", name)
+    return project.root / name / "report.html"
+
+
+@pytest.fixture(scope="module")
+def report(project):
+    """Moved away from its run, as when it is sent to someone."""
+    return reported(project, "run").rename(project.root / "alone.html")
+
+
+@pytest.fixture
+def page(report, visit):
+    return visit(report)
+
+
+def click_at(page, time):
+    timeline = page.locator("#timeline")
+    timeline.click(position={"x": timeline.bounding_box()["width"] * time / 2, "y": 30})
+
+
+def wait_until(page, condition):
+    """Playwright's own waiting would need `eval`, which the page's policy forbids."""
+    page.locator("video").evaluate(
+        f"""video => new Promise((done, fail) => {{
+          setInterval(() => ({condition}) && done(), 10);
+          setTimeout(fail, 20000, new Error("the video never got there"));
+        }})"""
+    )
+
+
+def assert_video_shows(page, time):
+    """By where the blue ball is in the painted picture: a frame earlier or later is 5 px off."""
+    wait_until(page, "video.readyState >= 2 && !video.seeking")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    place = 225 - 100 * abs(max(time, 0.5) - 1.65)
+    with Image.open(io.BytesIO(page.locator("video").screenshot())) as shot:
+        red, _, blue = np.array(shot.convert("RGB"))[shot.height // 2].T
+    columns = np.flatnonzero((blue > 127) & (red < 100))
+    assert (columns[0] + columns[-1]) / 2 * 240 / len(blue) == pytest.approx(place, abs=1.5)
+
+
+def test_it_lists_the_events_and_names_stay_text(page):
+    assert rows(page, "#events") == [
+        ["0.5000", "collision", f"{SCRIPT} · =target", "speed 100"],
+        ["1.0100", "enter", "=target · gate", ""],
+        ["1.1100", "leave", "=target · gate", ""],
+        ["1.6500", "collision", "=target · wall.right", "speed 100"],
+    ]
+    assert page.inner_text("h1") == SCRIPT and page.title().startswith(SCRIPT)
+    assert page.locator(".plot h2").all_inner_texts() == [
+        *("Energy", "Speeds", "Collision rate", "Where the impacts were")
+    ]
+    assert page.locator("#notices").count() == 0
+    assert_no_markup_got_in(page)
+
+
+def test_a_click_on_the_timeline_seeks_the_video(page):
+    click_at(page, 1.38)
+    assert page.inner_text("#clock").endswith("frame 28")
+    assert_video_shows(page, 1.4)
+    page.keyboard.press("ArrowLeft")
+    assert_video_shows(page, 1.35)
+    page.keyboard.press("End")
+    assert_video_shows(page, 1.95)
+
+
+def test_a_click_on_an_event_shows_its_frame_and_marks_its_place(page):
+    page.click("#events tbody tr:has-text('enter')")
+    assert page.inner_text("#clock") == "t = 1.0100 s, frame 21"
+    assert_video_shows(page, 1.05)
+    marker, picture = (page.locator(part).bounding_box() for part in ("#marker", "video"))
+    for start, side, share in (("x", "width", 161 / 240), ("y", "height", 0.5)):
+        centre = marker[start] + marker[side] / 2
+        assert centre == pytest.approx(picture[start] + share * picture[side], abs=1)
+
+    click_at(page, 1.654)
+    assert page.inner_text("#clock") == "t = 1.6500 s, frame 33"
+    assert "wall.right" in page.inner_text("#events tr.current")
+
+
+def test_the_timeline_follows_the_video_as_it_plays(page):
+    page.click("#play")
+    wait_until(page, "document.querySelector('#timeline').ariaValueNow > 0.2")
+    page.click("#play:text('Pause')")
+    assert page.locator("video").evaluate("video => video.paused")
+
+
+def test_the_filters_by_kind_and_name(page):
+    def times():
+        return [float(row[0]) for row in rows(page, "#events")]
+
+    page.click("#kinds button:has-text('leave')")
+    assert times() == [0.5, 1.01, 1.65]
+    for name, expected in [("gate", [1.01]), ("wall", [1.65]), (SCRIPT, [0.5]), ("ALERT", [0.5])]:
+        page.fill("#name", name)
+        assert times() == expected
+    page.fill("#name", "nobody")
+    assert times() == []
+    page.fill("#name", "")
+    page.click("#kinds button:has-text('leave')")
+    assert len(times()) == 4
+
+
+def test_it_fits_a_phone(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("formats", ["gif", "png"])
+def test_other_pictures_become_a_video_that_seeks(project, visit, formats):
+    page = visit(reported(project, formats, formats))
+    click_at(page, 1.38)
+    assert_video_shows(page, 1.4)
+
+
+def test_a_large_video_plays_from_beside_the_page(project, report, visit, monkeypatch):
+    monkeypatch.setattr(video, "MOST_BYTES", 100)
+    folder = shutil.copytree(project.root / "run", project.root / "large #1")
+    assert "as long as table.mp4 is in the same folder" in project.simcli("report", folder)
+    page = visit(folder / "report.html", may_fetch=[folder / "table.mp4"])
+    click_at(page, 1.38)
+    assert_video_shows(page, 1.4)
+
+
+def test_a_million_events_make_a_small_page_that_still_has_the_rare_one(project, visit):
+    project.write("million.toml", MILLION)
+    project.simcli("run", "million.toml", "-o", "million", "--format", "none")
+    project.simcli("report", "million")
+    folder = project.root / "million"
+    assert (folder / "report.html").stat().st_size < 2_000_000
+    assert set(data_of(folder)["kinds"]["collision"]) == {2083, 2084}
+
+    page = visit(folder / "report.html")
+    assert page.locator("body *").count() < 300
+    assert page.locator("#kinds button").all_text_contents() == ["collision1,000,000", "spawn1"]
+    assert "a sample of 20,000 of the 1,000,001 events" in page.inner_text("#sampled")
+    click_at(page, 1.2)
+    assert all(abs(float(row[0]) - 1.2) < 0.01 for row in rows(page, "#events"))
+    page.fill("#name", "late")
+    assert rows(page, "#events") == [["1.5000", "spawn", "late.0 · late", ""]]
+    assert "the list has all of them" in page.inner_text("#sampled")
+    page.fill("#name", "wall.left")
+    assert "estimated" in page.inner_text("#sampled")
