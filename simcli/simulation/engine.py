@@ -63,8 +63,9 @@ class Engine:
 
     def metrics(self) -> Metrics:
         solver, time = self._solver, self.time
-        virial = self.world.periodic and isinstance(solver, ExactSolver)
-        kinetic_integral = solver.kinetic_integral(time) if virial else 0.0  # type: ignore[attr-defined]
+        kinetic_integral = 0.0
+        if self.world.periodic and isinstance(solver, ExactSolver):
+            kinetic_integral = solver.kinetic_integral(time)
         return self._tally.metrics(time, solver.bodies(time), kinetic_integral)
 
     def digest(self) -> str:

@@ -24,7 +24,8 @@ def bin_features(stage: Stage, lattice: Row) -> tuple[NDArray[np.int64], NDArray
         return np.array([0, len(numbers)]), numbers.astype(np.int32)
     bounds, reach = feature_bounds(stage), lattice.snug + 3.0 * lattice.slack
     side = 1 << (max(columns, rows) - 1).bit_length()
-    column, row = np.zeros_like(numbers), np.zeros_like(numbers)
+    column: Table = np.zeros_like(numbers)
+    row: Table = np.zeros_like(numbers)
     while side > 1:
         side //= 2
         numbers = np.repeat(numbers, 4)

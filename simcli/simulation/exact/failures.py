@@ -21,6 +21,6 @@ def explain(world: World, progress: Row) -> SimulationError:
         )
     remedy = "Raise the restitution" if world.periodic else 'Set solver = "contact" in [world]'
     return SimulationError(
-        f"{when} '{victim}', '{culprit}' and their neighbours lie in a heap, which is too costly "
-        f"to follow impact by impact. {remedy}, or raise world.max_events to go on regardless."
+        f"{when} '{victim}', '{culprit}' and their neighbours lie in a heap or a jam, which is too "
+        f"costly to follow impact by impact. {remedy}, or raise world.max_events to go on."
     )

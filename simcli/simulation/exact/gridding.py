@@ -13,13 +13,13 @@ from simcli.simulation.exact.queue import build_queue
 from simcli.simulation.exact.state import NONE, Stage, aligned_table
 from simcli.simulation.exact.warming import BRANCHES, CROWD, LISTED
 
-_THINGS_IN_A_CELL = 1.5
+_THINGS_IN_A_CELL = 0.5
 """Fuller cells mean more pairs to test, and emptier ones more crossings."""
 
 _FEW = 8
 """So few things are quickest in a single cell."""
 
-_MOST_CELLS_FOR_A_THING = 16
+_MOST_CROWDING = 8
 _LEVEL_RATIO = 4.0
 _SLACK = 1e-3
 
@@ -64,7 +64,7 @@ def _lattice(stage: Stage, radii: NDArray[np.float64]) -> Row:
         typical = float(np.partition(radii, len(radii) // 2)[len(radii) // 2])
         lattice.snug = radii[radii <= max(0.5 * cell, 2.0 * typical)].max()
         cell = max(cell, 2.0 * lattice.snug * (1.0 + 4.0 * _SLACK) + 8.0 * rules.touch)
-    most = _MOST_CELLS_FOR_A_THING * max(things, 1)
+    most = 16 * max(things, 1)  # Along one side of a very thin world.
     lattice.columns, lattice.rows = (
         max(1, min(int(side / cell), most)) for side in (width, height)
     )
@@ -85,7 +85,7 @@ def _roomy_cell(stage: Stage, things: int) -> float:
     counts = np.unique(columns << 16 | rows, return_counts=True)[1]
     # Scattered evenly, a thing would share its cell with _THINGS_IN_A_CELL others.
     crowding = float((counts * (counts - 1)).sum()) / len(x) / _THINGS_IN_A_CELL
-    return even / math.sqrt(min(max(crowding, 1.0), _MOST_CELLS_FOR_A_THING))
+    return even / math.sqrt(min(max(crowding, 1.0), _MOST_CROWDING))
 
 
 def _levels(lattice: Row, radii: NDArray[np.float64]) -> tuple[Table, NDArray[np.intp], int]:

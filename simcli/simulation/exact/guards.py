@@ -32,7 +32,7 @@ def _watch_closely(stage: Stage, flight: Row, other_id: int, flown: float, costl
     rules, progress = stage.rules, stage.progress
     progress.stall = progress.stall + 1 if flown <= 0.01 * rules.touch else 0
     if progress.stall > rules.stall_budget or flight.burst > rules.burst_budget:
-        _fail(progress, Fault.WEDGED, flight.id, other_id)
+        _fail(progress, Fault.HEAP if costly else Fault.WEDGED, flight.id, other_id)
     if not costly:
         return
     progress.costly += 1
