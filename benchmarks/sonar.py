@@ -63,5 +63,5 @@ def rows():
     yield row("passing through", scenario("none"), at_least(1))
     yield row("shadows", scenario("shadow"), at_least(1))
     yield row("shadows with a tick", scenario("shadow", tick=1 / FPS), at_least(1))
-    yield row("all moving, passing through", scenario("none", moving=True), None)
+    yield row("all moving, passing through", scenario("none", moving=True), at_least(1))
     yield row("all moving, shadows", scenario("shadow", moving=True), None)

@@ -64,7 +64,7 @@ def check_hits(things, source, document, legs):
             assert shadows.maybe_lit(np.array([point]))
             if tick:
                 outline = np.abs(thing.at(reached)[0] - source)
-                assert abs(point) < hit["radius"] < outline.max() + ROUGHNESS
+                assert abs(point) <= hit["radius"] < outline.max() + ROUGHNESS
             else:
                 assert abs(point) == pytest.approx(hit["radius"], abs=2e-6)
 

@@ -157,3 +157,20 @@ def test_the_limit_counts_only_the_waves_that_are_alive():
 def test_a_ping_by_hand_is_refused_where_the_world_wraps():
     with pytest.raises(simcli.ScenarioError, match="periodic"):
         simcli.Simulation({"world": {"walls": "periodic"}}).ping((10, 10))
+
+
+@pytest.mark.parametrize("unit", [2.0**-12, 2.0**20])
+def test_the_unit_of_length_changes_no_time(unit):
+    def times(unit):
+        shapes = (
+            circle("disc", 300 * unit, 280 * unit, 40 * unit),
+            rect("box", 420 * unit, 330 * unit, 60 * unit, 90 * unit, angle=20, spin=1),
+        )
+        waves = {"speed": 200 * unit, "absorb": "shadow", "echo": "contact"}
+        world = {"size": [800 * unit, 600 * unit]}
+        leg = {"name": "box", "t": 0, "x": 420 * unit, "y": 330 * unit, "vy": -9 * unit, "spin": 30}
+        document = scene(*shapes, at=(100 * unit, 300 * unit), waves=waves, world=world)
+        return [hit["t"] for hit in listen(document, "wave_hit", legs=[leg])]
+
+    assert len(times(1)) > 4
+    assert times(unit) == times(1)

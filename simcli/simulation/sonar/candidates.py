@@ -98,7 +98,8 @@ def solve(
     """Find a candidate's time and place, which matter only if within `span`. Returns the work."""
     target, radii = stage.targets[candidate.target], band(rules, wave, span)
     sampled = rules.tick != 0.0 and not target.listens
-    t, spot, work = math.inf, nowhere(), PIECE_WORK * target.piece_count
+    t, spot = math.inf, nowhere()
+    work: float = PIECE_WORK * target.piece_count
     if sampled or target.moves:
         t, spot, work = _search(rules, wave, horizon, stage, target, span, scratch)
     if (sampled and t < math.inf) or not (sampled or target.moves):

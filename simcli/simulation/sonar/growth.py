@@ -38,11 +38,11 @@ def ticks_in(rules: Row, seconds: float) -> float:
 
 @kernel
 def radius_at(rules: Row, wave: Row, t: float) -> float:
-    radius: float = wave.radius
     if rules.tick == 0.0:
-        radius += rules.speed * (t - wave.born)
+        grown = rules.speed * (t - wave.born)
     else:
-        radius += rules.stride * max(0.0, last_tick(rules, t) - wave.first_tick)
+        grown = rules.stride * max(0.0, last_tick(rules, t) - wave.first_tick)
+    radius: float = wave.radius + grown
     return radius
 
 

@@ -184,7 +184,8 @@ def _untouched_from(rules: Row, wave: Row, target: Row, t: float) -> float:
         radius = max(radius, radius_at(rules, wave, t) - rules.stride)
     elif target.moves:
         radius = radius_at(rules, wave, t)
-    return max(radius - rules.touch, rules.touch)
+    touch: float = rules.touch
+    return max(radius - touch, touch)
 
 
 @kernel

@@ -11,6 +11,7 @@ from simcli.errors import ScenarioError, SimulationError
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import ARC, EVENT, LINE, MOTION, NOBODY, Batch
 from simcli.records.timeline import FRAME_SLACK
+from simcli.scenario.checks.names import BODIES
 from simcli.scenario.model import Scenario
 from simcli.simulation.sonar.arcs import trace_rings
 from simcli.simulation.sonar.growth import last_tick, tick_time
@@ -39,8 +40,7 @@ LEGS_EACH = 16
 
 def needs_motion(scenario: Scenario) -> bool:
     """Whether the sonar has to know where the bodies are."""
-    tables = (*scenario.ball, *scenario.body, *scenario.fill, *scenario.emitter)
-    bodies = {table.name for table in tables}
+    bodies = {declared.name for kind, _, declared in scenario.tables() if kind in BODIES}
     sources = {ping.source.partition(".")[0] for ping in scenario.ping if ping.source}
     return scenario.waves.targets == "all" or bool(scenario.scanner) or bool(bodies & sources)
 

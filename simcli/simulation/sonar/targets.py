@@ -38,7 +38,7 @@ class Targets:
 
     def rows(self, ids: NDArray[np.integer]) -> NDArray[np.intp]:
         """The row of each object; NOBODY for one that is no target."""
-        return self._rows[ids]
+        return self._rows.take(ids)
 
     def follow(self, motion: Table, start: float, stop: float) -> None:
         """Take the pieces of motion that begin between two times."""
