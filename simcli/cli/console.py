@@ -37,7 +37,7 @@ def console() -> "Console":
 def say(text: object = "", style: str = "", *, label: str = "") -> None:
     """Print a line as it is. The Rich `style` is for the `label` if there is one, else for all."""
     line = printable(text)
-    head = f"{label}: " if label else ""
+    head = f"{printable(label)}: " if label else ""
     if not sys.stderr.isatty():
         print(head + line, file=sys.stderr, flush=True)
         return

@@ -22,7 +22,7 @@ Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings 
 
 
 def load_with(file: Path, settings: list[str] | None, seed: int | None) -> "Scenario":
+    from simcli.scenario.arguments import parse_settings
     from simcli.scenario.loading import load
-    from simcli.scenario.overrides import parse_settings
 
     return load(file, parse_settings(settings or []) | ({} if seed is None else {"seed": seed}))

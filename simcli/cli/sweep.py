@@ -12,7 +12,7 @@ import typer
 from simcli.cli.console import FAILED, progress, say, show_notices
 from simcli.cli.options import File, Quiet, Settings
 from simcli.errors import ScenarioError
-from simcli.text import printable
+from simcli.text import counted, printable
 
 if TYPE_CHECKING:
     from simcli.sweep.coordinator import Sweep, Workers
@@ -134,7 +134,7 @@ def _list_runs(plan: "Plan", *, quiet: bool) -> None:
 
     sys.stdout.writelines(map(printable, plan_lines(plan)))
     if not quiet:
-        say(f"{_runs(len(plan))} planned, and none made.")
+        say(f"{counted(len(plan), 'run')} planned, and none made.")
 
 
 def _workers(
@@ -155,7 +155,7 @@ def _execute(
 ) -> "Overview":
     began, left = time.perf_counter(), len(plan) - sweep.kept
     if sweep.kept and not quiet:
-        say(f"Resuming: {_runs(sweep.kept)} kept, {left:,} to make.")
+        say(f"Resuming: {counted(sweep.kept, 'run')} kept, {left:,} to make.")
     with progress(title, left, quiet=quiet or not left) as report:
 
         def count(done: int, failed: int) -> None:
@@ -163,7 +163,8 @@ def _execute(
 
         overview = sweep.execute(workers, count)
     if left and not quiet:
-        say(f"{_runs(left)} in {time.perf_counter() - began:.1f} s", "bold green", label=title)
+        seconds = time.perf_counter() - began
+        say(f"{counted(left, 'run')} in {seconds:.1f} s", "bold green", label=title)
     return overview
 
 
@@ -193,15 +194,12 @@ def _say_result(overview: "Overview", out: Path, *, quiet: bool) -> None:
         say(f"{name}: {message}", "bold red", label="failed")
     whole = overview.whole
     if whole.failed:
-        say(f"{whole.failed:,} of {_runs(whole.ok + whole.failed)} failed; see {out / RESULTS}")
+        runs = counted(whole.ok + whole.failed, "run")
+        say(f"{whole.failed:,} of {runs} failed; see {out / RESULTS}")
         raise typer.Exit(FAILED)
     if not quiet:
-        say(f"{_runs(whole.ok)} in {out / RESULTS}")
+        say(f"{counted(whole.ok, 'run')} in {out / RESULTS}")
 
 
 def _can_print(text: str) -> bool:
     return bool(text.encode(sys.stderr.encoding or "ascii", "ignore"))
-
-
-def _runs(count: int) -> str:
-    return f"{count:,} run{'' if count == 1 else 's'}"

@@ -1,16 +1,14 @@
 """A run's folder. Files are made out of sight, and take their names together when all are whole."""
 
 import contextlib
-import errno
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from simcli.errors import Mistake, ScenarioError, SimulationError
+from simcli.errors import Mistake, ScenarioError
 from simcli.output.install import install, remove_run
+from simcli.output.locking import locked, refusal
 from simcli.output.names import INCOMPLETE, SCENARIO, SUMMARY
 from simcli.output.summary import Summary, read_record, to_json
 from simcli.scenario.model import Scenario
@@ -90,50 +88,15 @@ def claim(path: Path, scenario: Scenario) -> Iterator[OutputFolder]:
             if not path.is_dir():
                 path.mkdir(parents=True, exist_ok=True)
                 undo.callback(_remove_if_empty, path)
-            undo.enter_context(_locked(path))
+            undo.enter_context(locked(path))
             folder.recover()
             undo.callback(shutil.rmtree, folder.work, ignore_errors=True)
             folder.prepare()
         except OSError as error:
-            raise _refusal(path, error) from error
+            raise refusal(path, error) from error
         yield folder
-
-
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The system drops the lock when its process dies, so a killed run blocks nobody."""
-    path = folder.absolute() / ".simcli-lock"
-    if path.is_symlink():
-        path.unlink()
-    path.touch()
-    lock = FileLock(path)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        problem = f"another run is writing to {folder}"
-        raise ScenarioError(Mistake(problem, "Wait for it, or choose another folder.")) from None
-    except NotImplementedError:
-        pass  # A file system without locks is no reason to refuse.
-    try:
-        yield
-    finally:
-        # Removed while it is held, so that nobody locks a file that is about to vanish.
-        try:
-            path.unlink(missing_ok=True)
-        except OSError:  # Windows removes it on release.
-            pass
-        finally:
-            lock.release()
 
 
 def _remove_if_empty(folder: Path) -> None:
     with contextlib.suppress(OSError):
         folder.rmdir()
-
-
-def _refusal(folder: Path, error: OSError) -> Exception:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
-        return SimulationError(f"cannot write in {folder}: {error.strerror}")
-    reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-    problem = f"cannot write in {folder}: {reason}"
-    return ScenarioError(Mistake(problem, "Choose another output folder."))

@@ -1,14 +1,18 @@
 """The names of a run's files. None of them can lead out of its folder."""
 
+import hashlib
 import os
 import re
+from pathlib import Path
 
 SUMMARY = "summary.json"
 SCENARIO = "scenario.toml"
 INCOMPLETE = "incomplete"
-SUBFOLDERS = ("frames", "masks", "assets")
+ASSETS = "assets"
+SUBFOLDERS = ("frames", "masks", ASSETS)
 
-_FORBIDDEN = r'\x00-\x1f\x7f-\x9f/\\:*?"<>|'
+_FORBIDDEN = r'\x00-\x1f\x7f-\x9f/\\:*?"<>|\ud800-\udc7f\udd00-\udfff'
+"""The surrogates that are allowed stand for the bytes of a file name that is not text."""
 _LONGEST_STEM = 200
 """In bytes; file systems stop at 255, and a suffix is still to come."""
 _OUTPUT = re.compile(
@@ -25,6 +29,13 @@ def file_stem(text: str) -> str:
     while len(os.fsencode(stem)) > _LONGEST_STEM:
         stem = stem[:-1]
     return stem if stem.strip(". ") else "scenario"
+
+
+def asset_name(asset: Path, content: bytes) -> str:
+    """For the copy of an image or a font. Two files never share one, and a copy keeps its own."""
+    stem = re.sub(r"[^A-Za-z0-9_-]", "", re.sub(r"-[0-9a-f]{8}$", "", asset.stem))[:40] or "file"
+    suffix = asset.suffix if re.fullmatch(r"\.[A-Za-z0-9]{1,8}", asset.suffix) else ""
+    return f"{ASSETS}/{stem}-{hashlib.sha256(content).hexdigest()[:8]}{suffix}"
 
 
 def is_output(name: object) -> bool:

@@ -115,7 +115,8 @@ class Simulation:
         if (id := world.objects.find(name)) is None:
             raise ScenarioError(Mistake(f'no body is named "{name}"', self._suggestion(name)))
         if (kind := world.objects.group_of(id).type) not in ("ball", "body"):
-            raise ScenarioError(f'"{name}" is not a body: its type is {kind}')
+            problem = f'"{name}" is not a body: its type is {kind}'
+            raise ScenarioError(Mistake(problem, self._suggestion(name)))
         if self._alive is None:
             # Kept until time moves on, so that steering every body costs one look at the scene.
             self._alive = np.zeros(len(world.bodies), bool)

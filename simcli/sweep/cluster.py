@@ -1,5 +1,6 @@
 """Handing runs to a Dask cluster. Inputs go with the tasks and files come back with the results."""
 
+import asyncio
 import contextlib
 import itertools
 import logging
@@ -139,13 +140,23 @@ def _client(distributed: Any, address: str) -> Any:
     except (ValueError, NotImplementedError):
         fix = "Write the address that `dask scheduler` prints, such as tcp://HOST:8786."
         raise ScenarioError(Mistake(f"{shown(address)} is not an address", fix)) from None
+    fix = "Start one with `dask scheduler`, and give the address that it prints."
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError, TypeError) as error:
-        problem = f"no Dask scheduler answers at {address}"
-        reason = "" if isinstance(error, OSError) else f" ({error})"
-        fix = "Start one with `dask scheduler`, and give the address that it prints."
-        raise ScenarioError(Mistake(problem + reason, fix)) from None
+        kind = asyncio.run(asyncio.wait_for(_kind_of_server(distributed, address), CONNECT_SECONDS))
+        if kind == "Scheduler":
+            return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        problem = f"{address} is a Dask {str(kind).lower()}, not a scheduler"
+    except Exception as error:  # What another kind of server replies can raise anything.
+        reason = f" ({error})" if isinstance(error, RuntimeError | ImportError) else ""
+        problem = f"no Dask scheduler answers at {address}{reason}"
+    raise ScenarioError(Mistake(problem, fix))
+
+
+async def _kind_of_server(distributed: Any, address: str) -> Any:
+    """A Client would wait for ever on a port that takes the connection and says nothing."""
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, connection_args=security) as server:
+        return (await server.identity())["type"]
 
 
 def _close(client: Any) -> None:

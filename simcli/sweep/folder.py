@@ -1,24 +1,22 @@
 """A sweep's folder: one sweep at a time, of one scenario, and nothing of anyone else's replaced."""
 
 import contextlib
-import errno
 import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from simcli.errors import Mistake, ScenarioError
 from simcli.files import write_whole
 from simcli.output.install import install, remove_run
-from simcli.output.names import INCOMPLETE, SCENARIO, SUMMARY
+from simcli.output.locking import locked, refusal
+from simcli.output.names import ASSETS, INCOMPLETE, SCENARIO, SUMMARY
 from simcli.output.summary import read_record
 from simcli.revisions import PHYSICS_REVISION
 from simcli.scenario.comparing import differences, flat_keys
 from simcli.scenario.loading import load_text
 from simcli.scenario.text import listed, shown
-from simcli.sweep.inputs import ASSETS, Inputs
+from simcli.sweep.inputs import Inputs
 from simcli.sweep.journal import Journal, open_journal
 from simcli.sweep.tables import TABLES
 
@@ -69,7 +67,14 @@ class SweepFolder:
 def claim(path: Path, inputs: Inputs) -> Iterator[SweepFolder]:
     """Begin a sweep in the folder, or take up the one that it holds."""
     with contextlib.ExitStack() as stack:
-        stack.enter_context(_locked(path))
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(locked(path))
+            if not (path / _PRIVATE / _JOURNAL).exists():
+                _check_vacant(path)
+            (path / _PRIVATE).mkdir(exist_ok=True)
+        except OSError as error:
+            raise refusal(path, error) from error
         journal = stack.enter_context(open_journal(path / _PRIVATE / _JOURNAL))
         _check_same_sweep(path, journal, inputs)
         folder = SweepFolder(path, journal)
@@ -79,31 +84,6 @@ def claim(path: Path, inputs: Inputs) -> Iterator[SweepFolder]:
         if not (path / SCENARIO).exists():
             write_whole(path / SCENARIO, inputs.text)
         yield folder
-
-
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """The system drops the lock when its process dies, so a killed sweep blocks nobody."""
-    lock = FileLock(path / _PRIVATE / "lock")
-    try:
-        if not (path / _PRIVATE / _JOURNAL).exists():
-            _check_vacant(path)
-        (path / _PRIVATE).mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
-    except Timeout:
-        fix = "Wait for it to end, or choose another folder with -o."
-        raise ScenarioError(Mistake(f"another sweep is running in {path}", fix)) from None
-    except NotImplementedError:
-        pass  # A file system without locks is no reason to refuse.
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise
-        problem = f"cannot write in {path}: {error.strerror}"
-        raise ScenarioError(Mistake(problem, "Choose another folder with -o.")) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _check_vacant(path: Path) -> None:

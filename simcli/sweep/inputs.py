@@ -1,19 +1,16 @@
 """The scenario and its images and fonts, read once, in a form that can go to any machine."""
 
-import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from simcli.files import write_whole
+from simcli.output.names import ASSETS, asset_name
 from simcli.scenario.documents import value_at
 from simcli.scenario.loading import load_text
 from simcli.scenario.model import Scenario
 from simcli.scenario.saving import to_toml
-from simcli.sweep.names import safe
-
-ASSETS = "assets"
 
 _FILE_KEYS = ("image", "font")
 
@@ -61,7 +58,7 @@ def gather(scenario: Scenario, variants: Iterable[Scenario]) -> Inputs:
             check_assets(variant)
             for path in sorted(unread):
                 content = path.read_bytes()
-                names[path] = _copy_name(path, content)
+                names[path] = asset_name(path, content)
                 files[names[path]] = content
         for key, path in assets.items():
             copies[value_at(variant.source.document, key)] = names[path]
@@ -70,9 +67,3 @@ def gather(scenario: Scenario, variants: Iterable[Scenario]) -> Inputs:
     for variant in variants:
         take(variant)
     return Inputs(to_toml(scenario, names), scenario.stem, copies, files)
-
-
-def _copy_name(path: Path, content: bytes) -> str:
-    mark = hashlib.sha256(content).hexdigest()[:8]
-    stem = safe(path.stem.removesuffix(f"-{mark}")).replace(".", "-") or "file"
-    return f"{ASSETS}/{stem}-{mark}.{safe(path.suffix) or 'bin'}"

@@ -29,8 +29,8 @@ def label(key: str, value: Any) -> Label:
     # An index alone says nothing: `ball.cue.velocity.0` shows as `velocity-0`.
     last = "-".join(words[-2:]) if words[-1].isdigit() else words[-1]
     text = exact(value)
-    shown = safe(value if isinstance(value, str) else text)
-    return Label(key, text, f"{safe(last).replace('.', '-').lstrip('-') or 'key'}={shown}")
+    shown = _safe(value if isinstance(value, str) else text)
+    return Label(key, text, f"{_safe(last).replace('.', '-').lstrip('-') or 'key'}={shown}")
 
 
 def exact(value: Any) -> str:
@@ -55,7 +55,7 @@ def _plain(value: Any) -> Any:
     return value
 
 
-def safe(text: str) -> str:
+def _safe(text: str) -> str:
     """What of the text can stand in a file name on any system: short, lower-case ASCII."""
     pieces = re.findall(r"-?[a-z0-9]+(?:[.-][a-z0-9]+)*", text.lower())
     return "+".join(pieces)[:_LONGEST_PART]

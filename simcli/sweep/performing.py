@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simcli.errors import ScenarioError, SimulationError
+from simcli.output.locking import DISK_FAULTS
 from simcli.revisions import PICTURE_REVISION
 from simcli.running.run import run
 from simcli.scenario.loading import load
@@ -18,7 +19,7 @@ from simcli.sweep.inputs import Inputs
 from simcli.sweep.journal import Outcome
 from simcli.sweep.plan import Run
 
-_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EACCES)
+_DISK_FAULTS = (*DISK_FAULTS, errno.EROFS, errno.EACCES)
 
 
 class Task(NamedTuple):

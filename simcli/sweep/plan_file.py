@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
+from simcli.scenario.arguments import parse_values
 from simcli.scenario.documents import plain
-from simcli.scenario.overrides import parse_values
 from simcli.scenario.reading import read_text
 from simcli.scenario.source import Source
 from simcli.scenario.syntax import parse

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simcli.errors import Mistake, ScenarioError
-from simcli.scenario.overrides import parse_settings, parse_vary
+from simcli.scenario.arguments import parse_settings, parse_vary
 from simcli.scenario.text import escaped, from_system, shown
 from simcli.sweep.plan import MOST_RUNS
 from simcli.sweep.sampling import Span

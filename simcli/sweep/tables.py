@@ -10,7 +10,7 @@ from typing import Any
 from simcli.files import replacing, write_whole
 from simcli.output.cells import inert, quoted
 from simcli.revisions import software
-from simcli.scenario.saving import _inline as inline
+from simcli.scenario.saving import inline
 from simcli.sweep.journal import Outcome
 from simcli.sweep.plan import Plan, Run
 

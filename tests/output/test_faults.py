@@ -144,7 +144,7 @@ def rename_until(count, monkeypatch, then):
     calls, replace = itertools.count(), Path.replace
 
     def counted(source, destination):
-        if source.exists() and destination.parent.exists() and next(calls) == count:
+        if source.exists() and Path(destination).parent.exists() and next(calls) == count:
             then()
         return replace(source, destination)
 

@@ -13,7 +13,9 @@ def assert_shows(frame, t, tolerance):
     cue, target = 30 + 100 * min(t, 0.5), 110 + 100 * max(t - 0.5, 0)
     places = {(cue, 50): RED, (target, 50): BLUE, (20, 16): GREEN, (100, 85): BACKGROUND}
     for (x, y), color in places.items():
-        assert np.abs(frame[y, round(x)].astype(float) - color).max() <= tolerance, (t, color)
+        # The mean of a patch, since a lossy codec makes single pixels ring.
+        patch = frame[y - 5 : y + 6, round(x) - 5 : round(x) + 6]
+        assert np.abs(patch.mean(axis=(0, 1)) - color).max() <= tolerance, (t, color)
 
 
 @pytest.mark.parametrize("fps", [20, 30, 60])

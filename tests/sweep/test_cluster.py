@@ -158,6 +158,16 @@ def test_a_scheduler_that_does_not_answer(gas, out, monkeypatch, listening):
     assert not out.exists()
 
 
+def test_the_address_of_a_worker_or_of_the_dashboard_is_refused(servers, gas, out, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 2)
+    servers.have_workers(1)
+    worker, *_ = servers.client.nthreads()
+    dashboard = f"tcp://127.0.0.1:{servers.client.scheduler_info()['services']['dashboard']}"
+    for address, words in ((worker, "is a Dask worker"), (dashboard, "no Dask scheduler answers")):
+        result = sweep(gas, "--scheduler", address, "-o", out)
+        assert result.exit_code == 2 and words in result.stderr
+
+
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1", "nonsense://127.0.0.1:0"])
 def test_what_is_not_an_address_is_refused(gas, out, address, monkeypatch):
     monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it connected"))

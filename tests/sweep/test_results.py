@@ -14,15 +14,17 @@ pytestmark = pytest.mark.usefixtures("in_process")
 
 def test_each_row_is_what_the_run_gives_alone_and_nothing_is_drawn(gas, out):
     assert sweep(gas, "--vary", "fill.gas.count=9,5", "--seeds", 2, "-o", out).exit_code == 0
-    table = pd.read_csv(out / "results.csv", float_precision="round_trip")
+    table = pd.read_csv(out / "results.csv")
     head = ["run", "fill.gas.count", "seed", "status", "message", "solver", "digest"]
     planned = [(9, 0), (9, 1), (5, 0), (5, 1)]
-    for row, (count, seed) in zip(table.to_dict("records"), planned, strict=True):
+    rows = zip(table.to_dict("records"), rows_of(out), planned, strict=True)
+    for row, text, (count, seed) in rows:
         alone = simcli.run(simcli.load(gas, {"fill.gas.count": count, "seed": seed}), None)
         assert list(row) == head + list(alone.metrics)
         assert (row["fill.gas.count"], row["seed"], row["status"]) == (count, seed, "ok")
         assert (row["solver"], row["digest"]) == ("exact", alone.digest)
-        assert {name: row[name] for name in alone.metrics} == alone.metrics
+        assert {name: row[name] for name in alone.metrics} == pytest.approx(alone.metrics, 1e-14)
+        assert {name: float(text[name]) for name in alone.metrics} == alone.metrics
     assert set(files_in(out)) == {"results.csv", "scenario.toml", "sweep.json"}
     assert list(pd.read_csv(out / "timings.csv")["run"]) == list(table["run"])
     description = json.loads((out / "sweep.json").read_text())

@@ -131,7 +131,7 @@ def test_a_second_sweep_at_once_is_refused_and_harms_nothing(gas, out, in_proces
     said = []
     in_process.before_run = lambda task: said.append(refused(gas, out))
     assert sweep(gas, "--format", "csv", "-o", out).exit_code == 0
-    assert "another sweep is running" in said[0]
+    assert "another run or sweep is writing" in said[0]
 
 
 @pytest.mark.parametrize("name", ["results.csv", "scenario.toml", "summary.json"])
