@@ -81,7 +81,9 @@ class Sample:
         sizes[: len(self._sizes)] += self._sizes
         self._sizes = sizes
         # Multiples of the golden ratio spread evenly over any stretch or stride of the log.
-        tickets = (np.arange(1, len(classes) + 1) + self._seen) * _GOLDEN_RATIO % 1
+        tickets: Floats = (
+            (np.arange(len(classes), dtype=float) + self._seen + 1) * _GOLDEN_RATIO % 1
+        )
         self._seen += len(classes)
         wanted = tickets * self._class_sizes(classes) <= self._quota
         self._kept.append((piece.rows[wanted], tickets[wanted], classes[wanted]))
