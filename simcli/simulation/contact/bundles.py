@@ -4,6 +4,8 @@ A point goes into a later bundle than every earlier point of its two bodies. So 
 bundle do not depend on each other, and the result is, to the bit, that of one point after another.
 """
 
+import numpy as np
+
 from simcli.numerics.jit import Row, Table, inlined
 from simcli.simulation.contact.impulses import exchange
 from simcli.simulation.contact.layout import LANES
@@ -41,9 +43,15 @@ def add_lane(run: Row, bundles: Table, a: Row, b: Row) -> int:
 
 
 @inlined
+def lanes(start: int, stop: int) -> range:
+    """Unsigned, since the test for a negative index would keep a loop from being vectorized."""
+    return range(np.uint64(start), np.uint64(stop))
+
+
+@inlined
 def fetch(c: Row, movers: Table, start: int, stop: int) -> None:
     """Bring in how b moves, and has moved, as seen from a."""
-    for n in range(max(start, 0), stop):
+    for n in lanes(start, stop):
         a, b = movers[c.a[n]], movers[c.b[n]]
         c.vx[n], c.vy[n], c.a_w[n], c.b_w[n] = b.vx - a.vx, b.vy - a.vy, a.w, b.w
         c.dx[n], c.dy[n], c.a_turn[n], c.b_turn[n] = b.dx - a.dx, b.dy - a.dy, a.turn, b.turn
@@ -60,5 +68,5 @@ def kick(c: Row, n: int, push: float, grip: float) -> None:
 @inlined
 def spread(c: Row, movers: Table, start: int, stop: int) -> None:
     """Hand the kicks out to the movers."""
-    for n in range(max(start, 0), stop):
+    for n in lanes(start, stop):
         exchange(movers[c.a[n]], movers[c.b[n]], c.vx[n], c.vy[n], c.a_w[n], c.b_w[n])

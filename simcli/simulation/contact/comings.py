@@ -130,7 +130,7 @@ def cross(space: Space, pair: Row) -> None:
         return
     pair.bond = Bond.WITHIN.value if within else Bond.FREE.value
     if zone.form == Form.EXIT:
-        remove(space, row, Kind.EXIT.value, NOBODY + 0)
+        remove(space, row, Kind.EXIT.value, NOBODY)
         return
     action = space.sensors[zone.source].action
     if action == Action.COUNT:

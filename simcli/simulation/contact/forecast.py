@@ -7,17 +7,29 @@ again. Near an impact this is Newton's method; where nothing turns, a flat face 
 """
 
 import math
+from typing import NamedTuple
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
 from simcli.numerics.trig import RADIANS_PER_DEGREE
 from simcli.simulation.contact.gaps import measure, resolution, ring_depth, strikes, yielding_speed
 from simcli.simulation.contact.layout import SINK, Bond, Form
-from simcli.simulation.contact.paths import length, turning
+from simcli.simulation.contact.paths import length, travel, turning
 from simcli.simulation.contact.points import velocity_of
 from simcli.simulation.contact.rounds import tip
 
 MOST_STEPS = 48
 """A search that takes more is taken up again from where it got to."""
+
+
+class _Limits(NamedTuple):
+    closed: float
+    """A gap under this is closed."""
+    sink: float
+    """How much further a closed gap may sink in one step."""
+    give: float
+    """The approach that is no impact."""
+    horizon: float
+    """What is left of the tick."""
 
 
 @inlined
@@ -46,15 +58,16 @@ def next_impact(run: Row, pair: Row, a: Row, b: Row, vertices: Table, scratch: T
             count > 1 and strikes(run, pair, a, b, second, t)
         ):
             break
-        closed, sink, horizon = resolution(run, a, b, t), SINK * pair.slop, run.end - t
+        give = yielding_speed(run, pair) if pair.bond == Bond.LASTING else 0.0
+        limits = _Limits(resolution(run, a, b, t), SINK * pair.slop, give, run.end - t)
         if behind:
             step = time_to_travel(-gap, a.pace + b.pace)
         elif b.form == Form.INSIDE:
-            step = _step_inside(a, b, vertices, ring_depth(run, pair, a), closed, sink, horizon)
+            step = _step_inside(a, b, vertices, ring_depth(run, pair, a), limits)
         elif on_b:
-            step = _step_to_line(b, a, vertices, gap, -nx, -ny, closed, sink, horizon)
+            step = _step_to_line(b, a, vertices, gap, -nx, -ny, limits)
         else:
-            step = _step_to_line(a, b, vertices, gap, nx, ny, closed, sink, horizon)
+            step = _step_to_line(a, b, vertices, gap, nx, ny, limits)
         t += max(step, 3e-16 * t)
         if t > run.end:
             break
@@ -63,9 +76,8 @@ def next_impact(run: Row, pair: Row, a: Row, b: Row, vertices: Table, scratch: T
 
 @inlined
 def note_clearance(run: Row, pair: Row, a: Row, b: Row, clearance: float) -> None:
-    travelled = a.odometer + b.odometer - (a.pace + b.pace) * (run.end - run.now)
     pair.clearance = clearance
-    pair.safe_until = travelled + max(clearance, 0.0)
+    pair.safe_until = travel(run, a, b, run.now) + max(clearance, 0.0)
 
 
 @inlined
@@ -87,18 +99,10 @@ def _relative_pace(run: Row, a: Row, b: Row) -> float:
 
 @kernel
 def _step_to_line(
-    owner: Row,
-    other: Row,
-    vertices: Table,
-    gap: float,
-    nx: float,
-    ny: float,
-    closed: float,
-    sink: float,
-    horizon: float,
+    owner: Row, other: Row, vertices: Table, gap: float, nx: float, ny: float, limits: _Limits
 ) -> float:
     """How long the other part surely stays beyond a line that is fixed to the owner."""
-    ax, ay = other.ax - owner.ax, other.ay - owner.ay
+    ax, ay, horizon = other.ax - owner.ax, other.ay - owner.ay, limits.horizon
     curve = nx * ax + ny * ay
     w = owner.w if owner.form == Form.HULL else 0.0
     theirs = turning(other, horizon)
@@ -113,7 +117,7 @@ def _step_to_line(
     if other.form != Form.HULL:
         rate = nx * (other.pvx - owner.pvx) + ny * (other.pvy - owner.pvy)
         rate += w * (nx * (other.py - owner.py) - ny * (other.px - owner.px))
-        return _safe_time(gap, rate, curve, closed, sink)
+        return _safe_time(gap, rate, curve, limits)
 
     lowest, step = math.inf, math.inf
     for index in range(other.first_vertex, other.first_vertex + other.vertex_count):
@@ -123,17 +127,15 @@ def _step_to_line(
         vx, vy = velocity_of(other, x, y)
         rate = nx * (vx - owner.pvx) + ny * (vy - owner.pvy)
         rate += w * (nx * (y - owner.py) - ny * (x - owner.px))
-        step = min(step, _safe_time(gap + (nx * x + ny * y - lowest), rate, curve, closed, sink))
+        step = min(step, _safe_time(gap + (nx * x + ny * y - lowest), rate, curve, limits))
     return step
 
 
 @kernel
-def _step_inside(
-    a: Row, ring: Row, vertices: Table, cut: float, closed: float, sink: float, horizon: float
-) -> float:
+def _step_inside(a: Row, ring: Row, vertices: Table, cut: float, limits: _Limits) -> float:
     """The same for a ring. With p measured from its centre, (room² − p²) / (2 room) has the gap's
     roots, and its second derivative is −(ṗ² + p · p̈) / room."""
-    room = ring.radius - a.radius
+    room, horizon = ring.radius - a.radius, limits.horizon
     if room <= 0.0:
         return math.inf
     w = turning(a, horizon)
@@ -152,12 +154,25 @@ def _step_inside(
         else:
             gap = (room - distance) * (room + distance) / (2.0 * room)
             rate = -(x * (vx - ring.pvx) + y * (vy - ring.pvy)) / room
-            step = min(step, _safe_time(gap, rate, curve, 0.5 * closed, sink))
+            step = min(step, _safe_time(gap, rate, curve, limits))
     return step
 
 
+@inlined
+def _safe_time(gap: float, rate: float, curve: float, limits: _Limits) -> float:
+    """How long a tip with this parabola surely does not strike."""
+    loss = min(curve, 0.0) * limits.horizon
+    if (
+        rate + loss >= -limits.give
+        or min(gap, gap + limits.horizon * (rate + 0.5 * loss)) > limits.closed
+    ):
+        return math.inf
+    while_slow = (rate + limits.give) / -curve if curve < 0.0 < limits.give else 0.0
+    return max(while_slow, _fall_time(gap, rate, curve, 0.5 * limits.closed, limits.sink))
+
+
 @kernel
-def _safe_time(gap: float, rate: float, curve: float, closed: float, sink: float) -> float:
+def _fall_time(gap: float, rate: float, curve: float, closed: float, sink: float) -> float:
     """When a parabola first falls to 0. If it is there already: when it tops out, should it rise
     far enough to matter, and otherwise when it has sunk a little further."""
     if gap <= closed:

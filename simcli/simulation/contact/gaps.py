@@ -4,14 +4,11 @@ import math
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
 from simcli.simulation.contact.hulls import measure_hulls
-from simcli.simulation.contact.layout import GIVE, Bond, Form
+from simcli.simulation.contact.layout import GIVE, HOLD, Bond, Form
 from simcli.simulation.contact.paths import length, pose
 from simcli.simulation.contact.points import Plane
 from simcli.simulation.contact.rounds import measure_inside, measure_round, spans
 from simcli.world.layout import GRAZE
-
-_LOOK_AHEAD = 16.0
-"""In ticks."""
 
 _WHIRL = 0.5
 """A path that a surface would bend by this share of a body's girth in one tick is too sharp for a
@@ -28,16 +25,17 @@ def measure(
     if b.form == Form.INSIDE:
         return measure_inside(a, b, vertices, first, second, ring_depth(run, pair, a))
 
-    # What bears weight lies a hair deep in its support, and must still clear the next piece.
-    skin = pair.slop if a.supported or b.supported else run.touch
     if a.form == Form.HULL and (b.form == Form.HULL or b.form == Form.WALL):
-        near = max(pair.slop, run.touch, resolution(run, a, b, t))
-        return measure_hulls(a, b, vertices, first, second, skin, near, _LOOK_AHEAD * run.dt)
+        near = HOLD * pair.slop if pair.bond == Bond.LASTING else pair.slop
+        near = max(near, run.touch, resolution(run, a, b, t))
+        return measure_hulls(run, pair, a, b, vertices, first, second, t, near)
 
     if pair.bond != Bond.FREE:
         skin = -pair.girth
     elif a.form != Form.HULL and b.form != Form.HULL:
         skin = 4.0 * run.precision
+    else:
+        skin = pair.slop if a.supported or b.supported else run.touch
     count, gap, nx, ny, on_b = measure_round(a, b, a.form == Form.ROUND, vertices, first, skin)
     if b.form == Form.OUTSIDE and (
         gap < -ring_depth(run, pair, a) or not spans(b, vertices, -nx, -ny)

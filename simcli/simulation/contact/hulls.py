@@ -3,54 +3,83 @@
 import math
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
-from simcli.simulation.contact.layout import Form
+from simcli.simulation.contact.layout import NONE, Bond, Form
+from simcli.simulation.contact.paths import travel
 from simcli.simulation.contact.points import Plane, curve_on_face, write_point
+
+_LOOK_AHEAD = 16.0
+"""In ticks."""
 
 
 @inlined
 def next_vertex(hull: Row, index: int) -> int:
-    return index + 1 if index + 1 < hull.first_vertex + hull.vertex_count else hull.first_vertex + 0
+    return index + 1 if index + 1 < hull.first_vertex + hull.vertex_count else hull.first_vertex
 
 
 @kernel
 def measure_hulls(
-    a: Row, b: Row, vertices: Table, first: Row, second: Row, skin: float, near: float, ahead: float
+    run: Row,
+    pair: Row,
+    a: Row,
+    b: Row,
+    vertices: Table,
+    first: Row,
+    second: Row,
+    t: float,
+    near: float,
 ) -> Plane:
-    """The best axis is the one with the widest gap, unless several part the two to within `skin`.
-    Then it is the one that will part them best after the time `ahead`: that is how a box slides
-    over a seam without catching on the corner of the next piece. Only a pair that is
-    `near` is given points."""
-    score, gap, face = _best_face(b, a, vertices, skin, ahead)
-    on_b = True
-    if b.form == Form.HULL:
-        own_score, own_gap, own_face = _best_face(a, b, vertices, skin, ahead)
-        if own_gap >= -skin > gap or ((own_gap >= -skin) == (gap >= -skin) and own_score > score):
-            gap, face, on_b = own_gap, own_face, False
+    """Only a pair that is `near` is given points. The face that parted the two last time is kept
+    while it parts them well, or while they lie on each other and have hardly moved."""
+    face, gap, travelled = int(pair.face), -math.inf, travel(run, a, b, t)
+    if face != NONE:
+        gap = _gap(vertices[face], a if _owns(b, face) else b, vertices)
+    lies = pair.bond == Bond.LASTING and travelled <= pair.face_until
+    if not lies and gap <= max(near, pair.face_gap):
+        # What bears weight lies a hair deep in its support, and must still clear the next piece.
+        skin = pair.slop if a.supported or b.supported else run.touch
+        gap, face = _best_axis(a, b, vertices, skin, _LOOK_AHEAD * run.dt)
+        pair.face, pair.face_gap = face, 0.5 * gap
+        pair.face_until = travelled + pair.slop if t == run.now else -math.inf
+    on_b = _owns(b, face)
     sign = -1.0 if on_b else 1.0
     count = _clip(a, b, on_b, face, vertices, first, second) if gap <= near else 0
     return count, gap, sign * vertices[face].nx, sign * vertices[face].ny, on_b
 
 
 @inlined
-def _best_face(
-    owner: Row, other: Row, vertices: Table, skin: float, ahead: float
-) -> tuple[float, float, int]:
-    best_score, best_gap, best = -math.inf, -math.inf, int(owner.first_vertex)
-    drift_x, drift_y = (other.pvx - owner.pvx) * ahead, (other.pvy - owner.pvy) * ahead
-    for index in range(owner.first_vertex, owner.first_vertex + owner.vertex_count):
-        face = vertices[index]
-        gap = math.inf
-        for corner in range(other.first_vertex, other.first_vertex + other.vertex_count):
-            vertex = vertices[corner]
-            height = face.nx * (vertex.x - face.x) + face.ny * (vertex.y - face.y)
-            gap = height if height < gap else gap
-        if gap >= -skin:
+def _owns(hull: Row, vertex: int) -> bool:
+    return bool(hull.first_vertex <= vertex < hull.first_vertex + hull.vertex_count)
+
+
+@inlined
+def _best_axis(a: Row, b: Row, vertices: Table, skin: float, ahead: float) -> tuple[float, int]:
+    """The best axis is the one with the widest gap, unless several part the two to within `skin`.
+    Then it is the one that will part them best after the time `ahead`: that is how a box slides
+    over a seam without catching on the corner of the next piece."""
+    best_score, best_gap, best = -math.inf, -math.inf, int(b.first_vertex)
+    for side in range(2 if b.form == Form.HULL else 1):
+        owner, other = (a, b) if side else (b, a)
+        drift_x, drift_y = (other.pvx - owner.pvx) * ahead, (other.pvy - owner.pvy) * ahead
+        for index in range(owner.first_vertex, owner.first_vertex + owner.vertex_count):
+            face = vertices[index]
+            gap = _gap(face, other, vertices)
             score = gap + face.nx * drift_x + face.ny * drift_y
-            if best_gap < -skin or score > best_score:
+            score = score if gap >= -skin else -math.inf
+            better = (score > best_score) | ((score == best_score) & (gap > best_gap))
+            if better:
                 best_score, best_gap, best = score, gap, index
-        elif gap > best_gap:
-            best_score, best_gap, best = gap, gap, index
-    return best_score, best_gap, best
+    return best_gap, best
+
+
+@inlined
+def _gap(face: Row, other: Row, vertices: Table) -> float:
+    """The height of the other polygon's lowest corner above a face."""
+    gap, corner = math.inf, int(other.first_vertex)
+    while corner < other.first_vertex + other.vertex_count:
+        vertex = vertices[corner]
+        height = face.nx * (vertex.x - face.x) + face.ny * (vertex.y - face.y)
+        gap, corner = height if height < gap else gap, corner + 1
+    return float(gap)
 
 
 @inlined

@@ -23,6 +23,9 @@ SINK = 0.25
 GIVE = 4.0
 """A lasting contact that would close by more than this many slops in a tick takes an impact."""
 
+HOLD = 5.0
+"""A lasting contact ends when it has opened by this many slops."""
+
 
 class Form(IntEnum):
     ROUND = 0
@@ -99,15 +102,16 @@ VERTEX = fields(floats="x y nx ny own_x own_y own_nx own_ny")
 """A corner and the outward normal of the edge that starts there: as posed, and at angle 0."""
 
 PAIR = np.dtype(
-    [(name, "<i4") for name in ("a", "b", "bond", "next_a", "next_b", "points")]
+    [(name, "<i4") for name in ("a", "b", "bond", "next_a", "next_b", "points", "face")]
     + [(name, "<f8") for name in ("safe_until", "clearance", "slop", "leeway", "girth")]
-    + [(name, "<f8") for name in ("due", "quiet_until", "struck")]
+    + [(name, "<f8") for name in ("due", "quiet_until", "struck", "face_gap", "face_until")]
     + [(name, "<f8", 2) for name in ("push", "grip", "late_push", "late_grip")],
     align=True,
 )
 """Two parts whose boxes overlap. They cannot meet before their odometers sum to `safe_until`, and
 an impact before `quiet_until` continues the last touch. A pair that presses remembers the
 impulses at its one or two `points`, and has `leeway` added to the speed at which it yields.
+Two polygons remember the `face` that parted them best.
 """
 
 CONTACT = fields(

@@ -101,7 +101,7 @@ def _obey(space: Space, now: float) -> int:
     if order == Order.ADD:
         return Job.SPAWN.value
     if order == Order.REMOVE:
-        remove(space, row, Kind.REMOVE.value, NOBODY + 0)
+        remove(space, row, Kind.REMOVE.value, NOBODY)
         return NONE
     body = space.parts[row]
     wake(space, row)
@@ -129,7 +129,7 @@ def _begin_tick(space: Space) -> None:
     run.ticks += 1.0
     run.end = run.ticks / run.tick_rate
     run.work += (run.parts + run.pairs) // 2
-    schedule(run, space.jobs, run.end, Job.TICK.value, NONE + 0)
+    schedule(run, space.jobs, run.end, Job.TICK.value, NONE)
     if run.pairs > run.tidy_at:
         tidy_pairs(run, parts, pairs)
     # Until the new paths are known, no part is taken to travel in this tick.
@@ -204,7 +204,7 @@ def _halt(space: Space, body: Row) -> None:
     run = space.run[0]
     rebase(body, space.vertices, run.now)
     if not body.resting:
-        log(space, Kind.REST.value, body, NOBODY + 0)
+        log(space, Kind.REST.value, body, NOBODY)
     body.vx, body.vy, body.resting = 0.0, 0.0, 1
     launch(run, body, space.motion)
     set_pace(body, run.end - run.now)

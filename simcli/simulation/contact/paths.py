@@ -102,6 +102,12 @@ def set_pace(part: Row, horizon: float) -> None:
 
 
 @inlined
+def travel(run: Row, a: Row, b: Row, t: float) -> float:
+    """The sum of two odometers at a time within the tick."""
+    return float(a.odometer + b.odometer - (a.pace + b.pace) * (run.end - t))
+
+
+@inlined
 def replan_at(run: Row, jobs: Table, part: Row, row: int, t: float) -> None:
     if part.due != t:
         part.due = t

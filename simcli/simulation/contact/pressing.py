@@ -11,7 +11,7 @@ are then. So every impulse has one time and one place, and conserves angular mom
 """
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
-from simcli.simulation.contact.bundles import fetch, kick, spread
+from simcli.simulation.contact.bundles import fetch, kick, lanes, spread
 
 SUBSTEPS = 10
 _LEAK = 0.05
@@ -32,7 +32,7 @@ def press(run: Row, bundles: Table, movers: Table) -> None:
     h = run.dt / SUBSTEPS
     for n in range(run.bundles):
         bundle = bundles[n]
-        for lane in range(bundle.lanes):
+        for lane in lanes(0, bundle.lanes):
             kick(bundle, lane, bundle.push[lane], bundle.grip[lane])
             bundle.late_push[lane] = bundle.late_grip[lane] = bundle.total[lane] = 0.0
     for n in range(run.movers):
@@ -75,7 +75,7 @@ def _opening(c: Row, n: int) -> float:
 @inlined
 def _solve(c: Row, start: int, stop: int, h: float, substep: int) -> None:
     begun, middle, lateness, per_h = substep * h, (substep + 0.5) * h, substep / SUBSTEPS, 1.0 / h
-    for n in range(max(start, 0), stop):
+    for n in lanes(start, stop):
         nx, ny, curve, last_push, last_grip = c.nx[n], c.ny[n], c.curve[n], c.push[n], c.grip[n]
         gap = c.gap[n] + 0.5 * begun * begun * curve + (c.dx[n] * nx + c.dy[n] * ny)
         gap += c.b_turn[n] * c.bn[n] - c.a_turn[n] * c.an[n]
@@ -100,7 +100,7 @@ def _solve(c: Row, start: int, stop: int, h: float, substep: int) -> None:
 @inlined
 def _relax(c: Row, start: int, stop: int, age: float) -> None:
     """Take back the speed with which overlap was pushed out, so that it is no bounce."""
-    for n in range(max(start, 0), stop):
+    for n in lanes(start, stop):
         total, change = c.total[n], -c.normal_mass[n] * (_opening(c, n) + age * c.curve[n])
         change = change if change > -total else -total
         change = change if total > 0.0 else 0.0

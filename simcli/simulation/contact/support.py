@@ -8,7 +8,7 @@ from simcli.simulation.contact.comings import log
 from simcli.simulation.contact.drives import block, is_paddle
 from simcli.simulation.contact.gaps import bind, least_approach, measure, whirls, yielding_speed
 from simcli.simulation.contact.impulses import apply, load, weigh
-from simcli.simulation.contact.layout import GIVE, NONE, Bond, Form, Space
+from simcli.simulation.contact.layout import GIVE, HOLD, NONE, Bond, Form, Space
 from simcli.simulation.contact.paths import launch, length, rebase
 from simcli.simulation.contact.pressing import late_time, press
 from simcli.simulation.contact.sleep import is_held, wake
@@ -80,7 +80,7 @@ def _gather(space: Space) -> None:
         first, second = space.contacts[0], space.contacts[1]
         points = measure(run, pair, a, b, space.vertices, first, second, run.now)[0]
         deepest = int(points == 2 and second.gap < first.gap)
-        if points == 2 and space.contacts[1 - deepest].gap > (1.0 + GIVE) * pair.slop:
+        if points == 2 and space.contacts[1 - deepest].gap > HOLD * pair.slop:
             points = 1
         point = space.contacts[deepest]
         if points == 0 or _has_parted(run, pair, point):
@@ -114,7 +114,7 @@ def _watch_depth(space: Space, pair: Row, point: Row) -> None:
 
 @inlined
 def _has_parted(run: Row, pair: Row, point: Row) -> bool:
-    if point.gap > (pair.slop if pair.bond == Bond.LASTING else run.touch):
+    if point.gap > (HOLD * pair.slop if pair.bond == Bond.LASTING else run.touch):
         return True
     # A hard approach is an impact, which must keep its restitution.
     if pair.bond == Bond.ADJACENT:
