@@ -1,7 +1,9 @@
 """What the files cost: whole commands against the encoder alone, a script, and no log."""
 
+import itertools
 import json
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -69,9 +71,9 @@ def _balls_to_gif(folder: Path) -> Iterator[Row]:
     scenario = SCENARIOS / "balls.toml"
     command = simcli("run", scenario, "--format", "gif", "-o", folder / "gif")
     command()
-    ours, theirs = medians(
-        command, python(_PEER, scenario, folder / "peer.gif"), runs=3, warm_up=False
-    )
+    (folder / "balls.json").write_text(json.dumps(_scene_for_peer(scenario)))
+    peer = python(_PEER, folder / "balls.json", folder / "peer.gif")
+    ours, theirs = medians(command, peer, runs=3, warm_up=False)
     yield Row(
         "`balls.toml` to GIF, against a Pymunk, Pillow and imageio script",
         theirs / ours,
@@ -81,6 +83,24 @@ def _balls_to_gif(folder: Path) -> Iterator[Row]:
     ours, theirs = ((folder / name).stat().st_size / 1e6 for name in ("gif/balls.gif", "peer.gif"))
     notes = f"{ours:.2f} MB against {theirs:.2f} MB"
     yield Row("The size of that GIF, against the script's", ours / theirs, at_most(1), notes)
+
+
+def _scene_for_peer(file: Path) -> dict[str, object]:
+    """The same balls with the same velocities, so that both files have as much motion to hold."""
+    scenario = library.load(file)
+    colors = tomllib.loads(file.read_text("utf-8"))["emitter"][0]["color"]
+    balls = [
+        {
+            "time": ball.due,
+            "position": (ball.x, ball.y),
+            "velocity": (ball.vx, ball.vy),
+            "radius": ball.radius,
+            "color": color,
+        }
+        for ball, color in zip(build_world(scenario).bodies, itertools.cycle(colors))
+    ]
+    size = [round(side) for side in scenario.world.size]
+    return {"size": size, "duration": scenario.duration, "balls": balls}
 
 
 def _million_events(folder: Path) -> Iterator[Row]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.harness import Row, at_least, at_most, medians, python, simcli
+from benchmarks.output import GAS
 
 _TWO_BALLS = """
 duration = 4
@@ -20,15 +21,6 @@ velocity = [300, 0]
 
 [[ball]]
 position = [400, 160]
-"""
-_GAS = """
-[world]
-size = [1280, 720]
-
-[[fill]]
-count = 1000
-radius = 4
-speed = 200
 """
 # The workers are larger than the coordinator, so it has to report on itself.
 _REPORT_OWN_PEAK = """
@@ -47,7 +39,7 @@ FEW_RUNS = 2_000
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         gas, two = Path(scratch, "gas.toml"), Path(scratch, "two.toml")
-        gas.write_text(_GAS)
+        gas.write_text(GAS)
         two.write_text(_TWO_BALLS)
         yield _two_workers(gas)
         yield _cost_of_a_run(two)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.numerics.jit import entry_point, kernel
+from simcli.numerics.jit import entry_point, inlined
 
 CLEAR = 255
 """The index of a pixel that keeps the colour which it had."""
 WEIGHTS = (3, 4, 2)
 """Of red, green and blue in the squared distance between colours: the eye is keenest for green."""
+_STRETCH = 64
+"""Most of a frame stays as it was, so pixels are first compared this many at a time."""
 
 Words = NDArray[np.uint32]
 """Pixels with red in the lowest byte."""
@@ -24,57 +26,44 @@ class Screen(NamedTuple):
     nearest: Indices
     """For each 24-bit colour, its index + 1; 0 until it is first met."""
     shown: Indices
-    changed: NDArray[np.bool_]
     patch: Indices
+    """The indices that the latest frame changed, and CLEAR elsewhere."""
 
 
 @entry_point("the GIF writer")
 def update(screen: Screen, pixels: Words, earlier: Words, first: bool) -> tuple[int, int, int, int]:
-    """Show `pixels` in place of `earlier`. Return the box (x, y, width, height) that changed.
+    """Show `pixels` in place of `earlier`, and mark the changes on a patch that is all CLEAR.
 
-    Its rows are left one after another in `screen.patch`.
+    Returns their box: left, top, right and bottom. It is empty if nothing changed.
     """
     height, width = pixels.shape
     left, top, right, bottom = width, height, 0, 0
     for y in range(height):
-        start, stop = _update_row(screen, pixels[y], earlier[y], y, first)
-        if start < stop:
-            left, top, right, bottom = min(left, start), min(top, y), max(right, stop), y + 1
-    if top == height:
-        screen.patch[0] = CLEAR
-        return 0, 0, 1, 1
-    for y in range(top, bottom):
-        patch = screen.patch[(y - top) * (right - left) :]
-        _patch_row(screen.shown[y, left:right], screen.changed[y, left:right], patch)
-    return left, top, right - left, bottom - top
+        row, before, shown, patch = pixels[y], earlier[y], screen.shown[y], screen.patch[y]
+        for start in range(0, width, _STRETCH):
+            stop = min(start + _STRETCH, width)
+            if not (first or _differ(row, before, start, stop)):
+                continue
+            for x in range(start, stop):
+                if first or row[x] != before[x]:
+                    index = _index_of(screen, np.int64(row[x]) & 0xFFFFFF)
+                    if index != shown[x]:
+                        shown[x] = patch[x] = index
+                        left, right = min(left, x), max(right, x + 1)
+                        top, bottom = min(top, y), y + 1
+    return left, top, right, bottom
 
 
-@kernel
-def _update_row(screen: Screen, row: Words, earlier: Words, y: int, first: bool) -> tuple[int, int]:
-    shown, changed = screen.shown[y], screen.changed[y]
-    differs = first
-    for x in range(len(row)):
-        changed[x] = row[x] != earlier[x]
-        differs |= changed[x]
-    start, stop = len(row), 0
-    if differs:
-        for x in range(len(row)):
-            if changed[x] or first:
-                index = _index_of(screen, np.int64(row[x]) & 0xFFFFFF)
-                changed[x] = index != shown[x]
-                if changed[x]:
-                    shown[x] = index
-                    start, stop = min(start, x), x + 1
-    return start, stop
+@inlined
+def _differ(row: Words, before: Words, start: int, stop: int) -> bool:
+    # With unsigned indices and no early exit, this compiles to vector instructions.
+    differ = False
+    for x in range(start, stop):
+        differ |= row[np.uint64(x)] != before[np.uint64(x)]
+    return differ
 
 
-@kernel
-def _patch_row(shown: Indices, changed: NDArray[np.bool_], patch: Indices) -> None:
-    for x in range(len(shown)):
-        patch[x] = shown[x] if changed[x] else CLEAR
-
-
-@kernel
+@inlined
 def _index_of(screen: Screen, color: np.int64) -> int:
     if not screen.nearest[color]:
         least = 1 << 30

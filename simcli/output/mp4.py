@@ -26,9 +26,10 @@ _QUALITIES = {
     "high": {"preset": "medium", "crf": "15"},
 }
 _X264_SETTINGS = (
-    # The bytes depend on the number of threads, so it is fixed. A short look-ahead lets an
-    # interrupted run finish its file at once. Chroma lies at the centre of its four pixels.
-    "threads=6:sliced-threads=0:rc-lookahead=12:chromaloc=1"
+    # The bytes depend on the number of threads, so it is fixed, and without cpu-independent they
+    # vary from run to run on AVX-512. A short look-ahead lets an interrupted run finish its file
+    # at once. Chroma lies at the centre of its four pixels.
+    "threads=6:sliced-threads=0:cpu-independent=1:rc-lookahead=12:chromaloc=1"
 )
 _BT709 = _VIDEO_RANGE = 1
 

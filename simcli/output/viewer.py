@@ -21,7 +21,6 @@ class Patch(NamedTuple):
     x: int
     y: int
     indices: Indices
-    """Valid until the next frame."""
     palette: Palette | None
     """None while the scene's own palette is in use."""
 
@@ -44,6 +43,7 @@ class Viewer:
 
     def show(self, pixels: Words) -> Patch:
         earlier, self._earlier = self._earlier, pixels
+        self._screen.patch.fill(CLEAR)
         box = update(self._screen, pixels, pixels if earlier is None else earlier, earlier is None)
         if (error := self._error(self._screen, pixels)) > self._tolerated:
             fitted = self._fit(pixels)
@@ -52,8 +52,9 @@ class Viewer:
             if (less := self._error(screen, pixels)) < error / 2:
                 self._fitted, self._screen, box, error = fitted, screen, whole, less
             self._tolerated = max(_TOLERATED, 2 * error)
-        x, y, width, height = box
-        return Patch(x, y, self._screen.patch[: width * height].reshape(height, -1), self._fitted)
+        # A frame that changes nothing is still needed for its delay: one clear pixel.
+        left, top, right, bottom = box if box[0] < box[2] else (0, 0, 1, 1)
+        return Patch(left, top, self._screen.patch[top:bottom, left:right].copy(), self._fitted)
 
     def _error(self, screen: Screen, pixels: Words) -> float:
         shown = screen.palette.take(screen.shown.reshape(-1)[:: self._stride], axis=0)
@@ -77,6 +78,5 @@ def _screen(palette: Palette, width: int, height: int) -> Screen:
         palette=np.array(palette, np.int32, order="C"),
         nearest=np.zeros(1 << 24, np.uint8),
         shown=np.full((height, width), CLEAR, np.uint8),
-        changed=np.zeros((height, width), np.bool_),
-        patch=np.empty(height * width, np.uint8),
+        patch=np.full((height, width), CLEAR, np.uint8),
     )

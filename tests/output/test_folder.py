@@ -114,7 +114,9 @@ def test_a_second_run_into_a_busy_folder_is_refused(tmp_path):
     refusals = []
 
     def intrude(events):
-        with pytest.raises(simcli.ScenarioError, match="another run or sweep is writing") as refusal:
+        with pytest.raises(
+            simcli.ScenarioError, match="another run or sweep is writing"
+        ) as refusal:
             simcli.run(short(), tmp_path, "csv")
         refusals.append(refusal)
 

@@ -54,6 +54,16 @@ def test_the_mp4_is_tagged_and_ready_to_stream(tmp_path):
     assert data.index(b"moov") < data.index(b"mdat")
 
 
+def test_the_mp4_has_the_same_bytes_whatever_lay_in_memory(tmp_path):
+    random, videos = np.random.default_rng(0), set()
+    for _ in range(4):
+        litter = [random.bytes(size) for size in random.integers(100, 100_000, 200)]
+        del litter
+        simcli.run(gas(), tmp_path, "mp4")
+        videos.add((tmp_path / "scenario.mp4").read_bytes())
+    assert len(videos) == 1
+
+
 def test_an_odd_size_is_padded_in_the_mp4_alone(tmp_path):
     simcli.run(two_balls({"world.size": [201, 101], "duration": 0.1}), tmp_path, "gif,mp4,png")
     assert read_gif(tmp_path / "scenario.gif")[0][0].shape == (101, 201, 3)
