@@ -85,3 +85,18 @@ def test_a_lift_carries_a_ball_and_throws_it_when_it_stops():
     assert state_of(skip_to(engine, 0.5), "ball") == pytest.approx([400, 390, 0, -200])
     assert state_of(skip_to(engine, 1.2), "ball") == pytest.approx([400, 270, 0, 0], abs=1e-9)
     assert state_of(skip_to(engine, 2.0), "ball") == pytest.approx([400, 290, 0, 0], abs=1e-9)
+
+
+def test_a_ball_that_never_leaves_the_ground_rests_once():
+    valley = [line([100, 200], [300, 400], [400, 430], [500, 400], [700, 200])]
+    events, _ = run(falling(("ball", [200, 100], [0, 0]), restitution=0, obstacle=valley))
+    assert list(events.kind).count("collision") > 4 and list(events.kind).count("rest") == 1
+
+
+@pytest.mark.parametrize("mass", [1, 1000])
+def test_a_dead_ball_dropped_on_a_lighter_one_rests_there(mass):
+    document = falling(("low", [400, 590], [0, 0]), ("high", [400, 500], [0, 0]), restitution=0)
+    document["ball"][1]["mass"] = mass
+    events, engine = run(document | {"duration": 1.5})
+    assert list(events[events.kind == "rest"].a) == ["high"]
+    assert engine.scene().bodies.y == pytest.approx([590, 570], abs=0.05)

@@ -4,11 +4,15 @@ from simcli.numerics.jit import Row, inlined, kernel
 from simcli.simulation.exact.paths import size
 from simcli.simulation.exact.state import Fault, Stage
 
+HEAP_BUDGET = 3e7
+"""Resting contacts still to come, beyond which a heap is too costly: about a minute's work."""
+
 HEAP_WINDOW = 1 << 19
 """The rate of resting and collapsing contacts is measured over this many."""
 
 HEAP_PATIENCE = 6 * HEAP_WINDOW
-"""So many are always allowed, since a jam may clear."""
+HOPELESS = 30.0
+"""So many are allowed, since a jam may clear; fewer if the rate is this many times too high."""
 
 PINCHES = 20_000
 PINCH_TRAVEL = 1e-3
@@ -22,26 +26,31 @@ def watch_burst(
 ) -> None:
     if flight.burst == 0 and not settles:
         stage.progress.stall = 0
+    elif settles or restitution < 1.0:
+        _watch_heap(stage.rules, stage.progress, flight.id, other_id)
     else:
-        costly = settles or restitution < 1.0
-        _watch_closely(stage, flight, other_id, flown, costly)
+        _watch_wedge(stage.rules, stage.progress, flight, other_id, flown)
 
 
 @kernel
-def _watch_closely(stage: Stage, flight: Row, other_id: int, flown: float, costly: bool) -> None:
-    rules, progress = stage.rules, stage.progress
+def _watch_wedge(rules: Row, progress: Row, flight: Row, other_id: int, flown: float) -> None:
     progress.stall = progress.stall + 1 if flown <= 0.01 * rules.touch else 0
     if progress.stall > rules.stall_budget or flight.burst > rules.burst_budget:
-        _fail(progress, Fault.HEAP if costly else Fault.WEDGED, flight.id, other_id)
-    if not costly:
-        return
+        _fail(progress, Fault.WEDGED, flight.id, other_id)
+
+
+@kernel
+def _watch_heap(rules: Row, progress: Row, ball_id: int, other_id: int) -> None:
     progress.costly += 1
     if progress.costly % HEAP_WINDOW == 0:
         elapsed, progress.window_start = progress.now - progress.window_start, progress.now
-        # At this rate, would the rest of the run pass the budget?
-        too_many = HEAP_WINDOW * (rules.duration - progress.now) > rules.heap_budget * elapsed
-        if too_many and progress.costly >= HEAP_PATIENCE:
-            _fail(progress, Fault.HEAP, flight.id, other_id)
+        # At this rate, would the rest of the run pass the budget? Some rest is always assumed,
+        # since a jam may form at the last instant, and a Simulation may go on past it.
+        rest = max(rules.duration - progress.now, 0.01 * rules.duration)
+        needed, allowed = HEAP_WINDOW * rest, HEAP_BUDGET * rules.patience * elapsed
+        patience = 2 * HEAP_WINDOW if needed > HOPELESS * allowed else HEAP_PATIENCE
+        if needed > allowed and progress.costly >= patience * rules.patience:
+            _fail(progress, Fault.HEAP, ball_id, other_id)
 
 
 @kernel

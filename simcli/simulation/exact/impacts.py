@@ -77,8 +77,8 @@ def collide_pair(stage: Stage, first: int, second: int, t: float) -> None:
 
     if not verdict.quiet:
         _log_impact(stage, first, other.id, contact, change * (a.mass * b.mass * share), b)
-        _knock(flight)
-        _knock(other)
+        _knock(flight, verdict)
+        _knock(other, verdict)
     if verdict.settles:
         _settle(stage, first, other.id)
         _settle(stage, second, flight.id)
@@ -94,6 +94,9 @@ def collide_surface(stage: Stage, index: int, number: int, t: float) -> None:
     move_to(stage, index, t)
     contact, press = _meet_surface(feature, mover, ball, flight)
     nx, ny, approach, slip = contact
+    if support != NONE and feature.form == Form.FACE:
+        # This face may take over the weight that the last one bore.
+        press = max(press, rules.gx * nx + rules.gy * ny)
     restitution = combined(flight.restitution, feature.restitution, rules.restitution)
 
     count_burst(flight, flight, approach, elapsed * approach, ball.radius)
@@ -112,7 +115,7 @@ def collide_surface(stage: Stage, index: int, number: int, t: float) -> None:
     # Sliding over a seam that is straight but for rounding is no impact.
     quiet = verdict.quiet or (support != NONE and approach <= GRAZE * abs(slip))
     if not quiet:
-        _knock(flight)
+        _knock(flight, verdict)
     lies = restitution < 1.0 or approach <= verdict.calm
     pressed = feature.form == Form.FACE and press > NOISE * rules.gravity > 0.0
     if verdict.settles and lies and pressed:
@@ -188,9 +191,10 @@ def _kick(ball: Row, nx: float, ny: float, change: float) -> None:
 
 
 @inlined
-def _knock(flight: Row) -> None:
-    """A logged impact: unless the ball slides on along its face, it may come to rest again."""
-    flight.mood = Mood.LOOSE if flight.support == NONE else Mood.SETTLED
+def _knock(flight: Row, verdict: Verdict) -> None:
+    """A logged impact. A ball that it lifts off what it lay on may come to rest again."""
+    stays = flight.support != NONE or (verdict.settles and flight.mood == Mood.SETTLED)
+    flight.mood = Mood.SETTLED if stays else Mood.LOOSE
     flight.jostled = -math.inf
 
 

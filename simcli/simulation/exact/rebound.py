@@ -26,6 +26,9 @@ ELASTIC_HOVER = 0.1
 TIGHT = 1e-2
 """An impact continues a burst if it follows a flight shorter than this share of the radius."""
 
+LONGEST_BURST = 2_000_000_000
+"""Where the count stops, within its 32 bits."""
+
 FREE_IMPACTS = 4
 LEAST_REBOUND_GROWTH = 1e-7
 LEAST_REBOUND_LIMIT = 1e-3
@@ -50,7 +53,7 @@ def count_burst(a: Row, b: Row, approach: float, flown: float, radius: float) ->
         a.burst = b.burst = 0
         a.peak = b.peak = approach
     else:
-        a.burst = b.burst = max(a.burst, b.burst) + 1
+        a.burst = b.burst = min(max(a.burst, b.burst), LONGEST_BURST) + 1
         a.peak = b.peak = max(a.peak, b.peak, approach)
 
 

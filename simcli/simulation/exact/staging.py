@@ -9,6 +9,7 @@ from simcli.numerics.jit import Row, Table, table
 from simcli.records.layout import EVENT, MOTION, NOBODY
 from simcli.simulation.exact.features import build_features
 from simcli.simulation.exact.loop import BATCH_ROWS
+from simcli.simulation.exact.rebound import LONGEST_BURST
 from simcli.simulation.exact.state import (
     BALL,
     FLIGHT,
@@ -25,10 +26,8 @@ from simcli.world.layout import TOUCH, Shape
 from simcli.world.world import World
 
 _DEFAULT_MAX_EVENTS = 1e9
-_HEAP_BUDGET = 3e7
-"""Resting contacts still to come, beyond which a heap is too costly: about half a minute."""
 _BURST_BUDGET = 5e7
-"""Impacts in one burst: enough for eight digits of π. Both grow with `max_events`."""
+"""Impacts in one burst: enough for eight digits of π."""
 
 
 def build_stage(world: World, with_motion: bool) -> Stage:
@@ -90,9 +89,8 @@ def _rules(world: World, with_motion: bool) -> Row:
     rules.touch, rules.duration = TOUCH * world.extent, world.scenario.duration
     rules.balls, rules.with_motion = len(world.bodies), with_motion
     rules.sensor_slots = 2 if len(world.sensors) else 0
-    patience = max(1.0, settings.max_events / _DEFAULT_MAX_EVENTS)
-    rules.heap_budget = _HEAP_BUDGET * patience
-    rules.burst_budget = int(min(_BURST_BUDGET * patience, 2e9))
+    rules.patience = patience = max(1.0, settings.max_events / _DEFAULT_MAX_EVENTS)
+    rules.burst_budget = int(min(_BURST_BUDGET * patience, LONGEST_BURST))
     rules.stall_budget = int(min((4e5 + 1e3 * len(world.bodies)) * patience, rules.burst_budget))
     return rules
 

@@ -83,10 +83,12 @@ every fixed feature. `left` to `bottom` bound the obstacle at offset 0.
 """
 
 RULES = fields(
-    floats="width height gx gy gravity rolling force restitution touch duration heap_budget",
+    floats="width height gx gy gravity rolling force restitution touch duration patience",
     integers="balls features movers periodic with_motion sensor_slots burst_budget stall_budget",
 )
-"""`gravity` is the size of (gx, gy), and `force` whichever of it and `rolling` is not zero."""
+"""`gravity` is the size of (gx, gy), and `force` whichever of it and `rolling` is not zero.
+`patience` scales the guards' budgets, and grows with `max_events`.
+"""
 
 PROGRESS = np.dtype(
     [(name, "<f8") for name in ("now", "kinetic_integral", "window_start")]
