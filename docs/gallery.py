@@ -27,12 +27,13 @@ class Clip(NamedTuple):
 
 CLIPS = {
     "sonar": Clip(0, 5),
-    "submarine": Clip(8, 13),
+    "submarine": Clip(9, 13),
     "billiards": Clip(0, 4),
-    "ring": Clip(1, 4),
+    "dominoes": Clip(0.5, 8),
+    "escape": Clip(2, 5),
     "radar": Clip(4, 8),
 }
-STILL_TIMES = {"sunrise": 9.6, "cradle": 2.66}
+STILL_TIMES = {"sunrise": 9.6, "cradle": 2.66, "galton": 26, "hourglass": 4.8, "ring": 3, "pi": 9}
 """Any other scenario is shown as it is after 60% of its duration."""
 OVERRIDES = {"sonar": {"waves.stroke_width": 2.5}}
 """Rings of one pixel would be lost in the reduction."""

@@ -166,8 +166,12 @@ def _own_colors(stage: Stage, members: Members) -> Colors:
 
 
 def _can_spin(stage: Stage) -> bool:
+    """A ball turns only if it starts so, or by friction."""
     features = stage.world.scenario.contact_features()
-    return stage.world.solver == "contact" and any(path[-1] != "shape" for path in features)
+    return any(
+        str(path[-1]).endswith("friction") or (path[-1] == "spin" and path[0] != "obstacle")
+        for path in features
+    )
 
 
 def _lights(fills: Table, shine: Floats) -> list[Table]:

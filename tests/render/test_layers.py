@@ -8,7 +8,7 @@ import pytest
 from simcli import ScenarioError
 from simcli.records.layout import Kind
 from simcli.render.blending import blend
-from tests.render.staging import WAVE, Staged, batch
+from tests.render.staging import WAVE, Staged, batch, centroid
 
 UPWARD = ("sprite", "sensor", "obstacle", "ball", "wave")
 MIDDLE = (50, 50)
@@ -148,6 +148,19 @@ def test_shine_lights_a_ball_from_the_top_left_and_stays_within_it():
 def test_looks_that_contradict_each_other_are_refused(keys, message):
     with pytest.raises(ScenarioError, match=message):
         Staged(fill=[{"count": 1, **keys}])
+
+
+def test_a_ball_that_can_turn_has_a_mark_that_turns_with_it():
+    def mark(angle=0, **document):
+        staged = Staged(ball=[{"position": [50, 50], "radius": 30, "color": "black"}], **document)
+        scene = staged.scene()
+        scene.bodies.angle = angle
+        return staged.cover(scene=scene)
+
+    assert centroid(mark(world={"friction": 0.5})) == pytest.approx([67, 50], abs=0.5)
+    assert centroid(mark(90, world={"friction": 0.5})) == pytest.approx([50, 67], abs=0.5)
+    wheel = {"shape": "circle", "position": [5, 5], "radius": 2, "spin": 9, "visible": False}
+    assert not mark(obstacle=[wheel]).any()
 
 
 def ramp(quantity, **keys):
