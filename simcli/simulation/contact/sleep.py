@@ -16,9 +16,9 @@ def is_held(pair: Row) -> bool:
 
 @inlined
 def is_still(run: Row, body: Row) -> bool:
-    """Slower than a slop a second, and than gravity would make it in half a millisecond. So
-    without gravity only what does not move at all is still."""
-    return bool(body.pace + abs(body.w) * body.radius <= min(body.slop, 5e-4 * run.gravity))
+    """Slower than a twentieth of its girth a second, and than gravity would make it in half a
+    millisecond. So without gravity only what does not move at all is still."""
+    return bool(body.pace + abs(body.w) * body.radius <= min(0.05 * body.girth, 5e-4 * run.gravity))
 
 
 @kernel

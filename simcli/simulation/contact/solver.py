@@ -10,7 +10,8 @@ from simcli.numerics.jit import Table, table
 from simcli.records.layout import STATE, Batch
 from simcli.simulation.contact.layout import Order, Status
 from simcli.simulation.contact.loop import proceed
-from simcli.simulation.contact.setup import body_parts, build_space, grown, joined, with_room
+from simcli.simulation.contact.parts import body_parts, joined
+from simcli.simulation.contact.setup import build_space, grown, with_room
 from simcli.world.world import World
 
 

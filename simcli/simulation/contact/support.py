@@ -194,6 +194,12 @@ def _carry(run: Row, body: Row, mover: Row, vertices: Table) -> None:
     that the jolt of a moment is not drawn out over the tick."""
     rebase(body, vertices, run.now)
     vx, vy, w = mover.dx * run.tick_rate, mover.dy * run.tick_rate, mover.turn * run.tick_rate
+    if run.now == 0.0 and run.gravity > 0.0:
+        # The first tick sets out at the declared velocity.
+        per_half = 2.0 * run.tick_rate
+        ax, ay, turn = (vx - body.vx) * per_half, (vy - body.vy) * per_half, (w - body.w) * per_half
+        body.ax, body.ay, body.spin_up, body.supported = ax, ay, turn * DEGREES_PER_RADIAN, 1
+        return
     per_late = 1.0 / late_time(run)
     ax, ay, turn = (mover.vx - vx) * per_late, (mover.vy - vy) * per_late, (mover.w - w) * per_late
     pull = length(ax, ay)
