@@ -1,7 +1,5 @@
 """Mixing colours as integers, several channels to a word."""
 
-from typing import Any
-
 from simcli.numerics.jit import inlined
 
 EVEN_BYTES = 0x00FF00FF
@@ -30,11 +28,8 @@ def level(share: float, hard: bool) -> int:
 
 
 @inlined
-def blend(under: Any, color: int, opacity: Any) -> Any:
-    """`under` with `opacity` 255ths of `color`, each channel rounded to the nearest.
-
-    It serves one pixel in a kernel, and arrays of int64 in NumPy.
-    """
+def blend(under: int, color: int, opacity: int) -> int:
+    """`under` with `opacity` 255ths of `color`, each channel rounded to the nearest."""
     top = (color & EVEN_BYTES) | (color & 0xFF00) << 24
     bottom = (under & EVEN_BYTES) | (under & 0xFF00) << 24
     total = (top - bottom) * opacity + bottom * 255 + 0x8000800080

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
-from simcli.render.blending import blend
 from simcli.render.layout import Plane
 from simcli.render.lettering import Letters, Typeface
 from simcli.render.stage import Stage
@@ -28,17 +27,29 @@ class Piece(NamedTuple):
     y: float
     color: Color
 
-    def paint(self, pixels: Plane) -> None:
-        """A few stencils on whole pixels need no kernel, so a hud adds nothing to compile."""
-        image, (red, green, blue, opacity) = self.letters.image, self.color
-        left = round(self.x) + round(self.letters.x - image.width / 2)
-        top = round(self.y) + round(self.letters.y - image.height / 2)
-        under = pixels[max(top, 0) : max(top + image.height, 0)]
-        under = under[:, max(left, 0) : max(left + image.width, 0)]
-        if under.size:
-            stencil = np.asarray(image, np.int64)[max(-top, 0) :, max(-left, 0) :]
-            levels = (stencil[: under.shape[0], : under.shape[1]] * opacity + 127) // 255
-            under[:] = blend(under.astype(np.int64), red | green << 8 | blue << 16, levels)
+    @property
+    def corner(self) -> tuple[int, int]:
+        """The pixel at its top left."""
+        image, x, y = self.letters
+        return round(self.x) + round(x - image.width / 2), round(self.y) + round(
+            y - image.height / 2
+        )
+
+
+def _paste(pixels: Plane, pieces: list[Piece]) -> None:
+    """Within the first piece's box. Pillow does it, so that a hud adds nothing to compile."""
+    (x, y), (width, height) = pieces[0].corner, pieces[0].letters.image.size
+    left, top = max(x, 0), max(y, 0)
+    under = pixels[top : max(y + height, 0), left : max(x + width, 0)]
+    if not under.size:
+        return
+    patch = Image.frombytes("RGBX", under.shape[::-1], under.tobytes())
+    for piece in pieces:
+        (x, y), stencil, color = piece.corner, piece.letters.image, piece.color
+        if color.a < 255:
+            stencil = ImageChops.multiply(stencil, ImageChops.constant(stencil, color.a))
+        patch.paste((*color[:3], 255), (x - left, y - top), stencil)
+    under[:] = np.frombuffer(patch.tobytes(), np.uint32).reshape(under.shape)
 
 
 def written(readout: Readout, time: float, metrics: Metrics) -> str:
@@ -94,11 +105,10 @@ class HudPanel:
         return self._face.fitted(lines, size, self._stage.view.width, self._stage.view.height)
 
     def paint(self, pixels: Plane, time: float, metrics: Metrics) -> None:
-        pieces = self._panel(time, metrics) if self._rows else []
+        if self._rows:
+            _paste(pixels, self._panel(time, metrics))
         for readout, size in zip(self._scores, self._score_sizes, strict=True):
-            pieces.append(self._score(readout, size, time, metrics))
-        for piece in pieces:
-            piece.paint(pixels)
+            _paste(pixels, [self._score(readout, size, time, metrics)])
 
     def _score(self, readout: Readout, size: float, time: float, metrics: Metrics) -> Piece:
         text = f"{_label(readout)} {written(readout, time, metrics)}".lstrip()

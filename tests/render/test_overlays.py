@@ -211,3 +211,8 @@ def test_an_overlay_that_names_nothing_is_refused(render, message):
     peg = {"name": "peg", "shape": "circle", "position": [70, 70], "radius": 3}
     with pytest.raises(simcli.ScenarioError, match=message):
         Staged(ball=[ball], obstacle=[peg], render=render)
+
+
+def test_a_hud_leaves_the_frame_opaque():
+    staged = Staged(render={"hud": True})
+    assert (staged.renderer.draw(staged.scene(), dict)[..., 3] == 255).all()
