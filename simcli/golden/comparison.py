@@ -17,8 +17,6 @@ from simcli.scenario.model import Scenario
 from simcli.scenario.text import listed
 from simcli.text import counted
 
-_LONGEST_VALUE = 200
-
 
 @dataclass
 class Comparison:
@@ -70,7 +68,7 @@ def causes(scenario: Scenario, expected: Baseline) -> list[Finding]:
     if recorded is None:
         findings = [Finding("This release cannot read the scenario as it was recorded.")]
     elif edits := differences(flat_keys(recorded), flat_keys(scenario)):
-        rows = [Row(edit.key, _brief(edit.old), _brief(edit.new)) for edit in edits]
+        rows = [Row(edit.key, _written(edit.old), _written(edit.new)).abridged() for edit in edits]
         findings = [Finding("Scenario keys that differ:", rows)]
     else:
         findings = [Finding("No key of the scenario differs.")]
@@ -133,6 +131,5 @@ def _redraw(expected: Baseline, scenario: Scenario, index: int) -> Pixels | None
         return None
 
 
-def _brief(value: object) -> str:
-    text = "(a table)" if value == {} else shown(value)
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
+def _written(value: object) -> str:
+    return "(a table)" if value == {} else shown(value)

@@ -12,6 +12,7 @@ from simcli.scenario.text import listed
 from simcli.text import counted
 
 _MOST_ROWS = 20
+_LONGEST_VALUE = 120
 _BETWEEN_NUMBERS = re.compile(r"(, |\])")
 
 
@@ -28,6 +29,16 @@ class Row(NamedTuple):
     label: str
     expected: str
     actual: str
+
+    def abridged(self) -> "Row":
+        """With long sides cut down to the stretch in which they first differ."""
+        if max(len(self.expected), len(self.actual)) <= _LONGEST_VALUE:
+            return self
+        start = max(0, _common_length(self.expected, self.actual) - _LONGEST_VALUE // 4)
+        end = start + _LONGEST_VALUE
+        sides = self.expected, self.actual
+        cut = ("..." * (start > 0) + side[start:end] + "..." * (len(side) > end) for side in sides)
+        return Row(self.label, *cut)
 
     def marked(self) -> list[list[tuple[str, str]]]:
         """Each side in parts: what a number has in common with the other side's, then the rest."""

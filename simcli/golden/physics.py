@@ -42,7 +42,7 @@ def _among_stored_events(expected: Baseline, actual: Baseline) -> Finding | None
 
 
 def _side_by_side(was: Event | None, now: Event | None) -> list[Row]:
-    if was is None or now is None or was["kind"] != now["kind"]:
+    if was is None or now is None or any(was[key] != now[key] for key in ("kind", "a", "b")):
         return []
     # By the baseline's fields, so that a release which logs one more does not fail every check.
     return changed_rows(was, {key: now.get(key) for key in was})

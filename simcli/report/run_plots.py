@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from numpy.typing import NDArray
 
-from simcli.report.figures import COLORS, NIGHT, SOFT, Plot, color_bar, legend, plot
+from simcli.report.figures import COLORS, NIGHT, SOFT, Plot, color_bar, figure_text, legend, plot
 from simcli.report.pieces import IMPACTS
 from simcli.report.replay import MOST_TRACED, History
 from simcli.report.tally import BINS, MOST_DOTS, Tally
@@ -58,7 +58,8 @@ def _energy(history: History, axes: Axes) -> str:
     if np.ptp(total) <= 1e-6 * scale:
         drift = np.ptp(total) / scale if scale else 0
         return f"Conserved to within {drift:.0e} of its size." if drift else "Conserved exactly."
-    return f"The total goes from {total[0]:,.6g} to {total[-1]:,.6g}."
+    origin = " Potential energy is zero at the top left corner." * (len(curves) > 1)
+    return f"The total goes from {figure_text(total[0])} to {figure_text(total[-1])}.{origin}"
 
 
 def _speed_lines(history: History, axes: Axes) -> str:
@@ -114,7 +115,7 @@ def _rate(tally: Tally, axes: Axes) -> str:
     if kinds != [IMPACTS[0]]:
         legend(axes, lines, [kind.name.lower() for kind in kinds])
     mean = tally.impacts / tally.span
-    return f"In steps of {edges[1]:.3g} s. The mean is {mean:,.5g} a second."
+    return f"In steps of {edges[1]:.3g} s. The mean is {figure_text(mean)} a second."
 
 
 def _places(tally: Tally, backdrop: Backdrop, axes: Axes) -> str:

@@ -123,7 +123,7 @@ def _lay_out(axes: Axes, parameter: Parameter) -> Floats:
 def _heat_map(
     name: str, means: Floats, x: Parameter, y: Parameter, settings: Settings, axes: Axes
 ) -> str:
-    (columns, across), (rows, up) = _cells(x, settings.count), _cells(y, settings.count)
+    (columns, across), (rows, up) = _cells(x), _cells(y)
     grid = spread(means, rows * len(across) + columns, len(across) * len(up)).mean
     grid = grid.reshape(len(up), len(across))
     image = axes.imshow(grid, "viridis", origin="lower", aspect="auto", interpolation="none")
@@ -143,7 +143,7 @@ def _heat_map(
     return f"The mean over the seeds{rest}.{blank}"
 
 
-def _cells(parameter: Parameter, settings: int) -> tuple[Integers, list[str]]:
+def _cells(parameter: Parameter) -> tuple[Integers, list[str]]:
     """Each setting's cell along one side of a heat map, and the cells' names."""
     numbers, values = parameter.numbers(), parameter.values
     if numbers is None:
@@ -152,10 +152,10 @@ def _cells(parameter: Parameter, settings: int) -> tuple[Integers, list[str]]:
         order = np.argsort(numbers, kind="stable")
         return np.argsort(order)[parameter.codes], [values[index] for index in order]
     # Ranges that hold equally many values, which suits any spacing.
-    cells = int(np.clip(np.sqrt(settings / 3), 3, min(_MOST_CELLS, len(values))))
+    cells = int(np.clip(np.sqrt(len(values) / 3), 3, min(_MOST_CELLS, len(values))))
     ranks = np.argsort(np.argsort(numbers, kind="stable")) * cells // len(values)
     middles = spread(numbers, ranks, cells).mean
-    return ranks[parameter.codes], [f"≈{middle:.3g}" for middle in middles]
+    return ranks[parameter.codes], [f"≈{_compact(middle)}" for middle in middles]
 
 
 def _name_ticks(axis: Axis, names: list[str]) -> None:

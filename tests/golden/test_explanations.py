@@ -152,6 +152,15 @@ def test_an_obstacle_that_nothing_touches_leaves_the_physics(table):
     assert "only the picture changed" in said and "on stone." in said
 
 
+def test_a_long_value_is_shown_where_it_differs(project):
+    floor = [[x, 99] for x in range(100)]
+    project.write("floor.toml", f'{TABLE}[[obstacle]]\nshape = "segment"\npoints = {floor}')
+    project.record()
+    project.edit("[80, 99]", "[80, 90]", "floor.toml")
+    (line,) = (line for line in project.failure().splitlines() if ".points: " in line)
+    assert re.search(r"\[80.0, 99.0\].* -> .*\[80.0, 90.0\]", line) and len(line) < 300
+
+
 def test_revisions_and_versions_are_named_but_fail_nothing(table):
     header = table.baseline() / "baseline.json"
     document = json.loads(header.read_text())

@@ -19,9 +19,9 @@ emitter = [{ name = "late", position = [60, 45], count = 1, interval = 1, start 
 """A wall is hit every two microseconds, and there is one spawn."""
 
 
-def reported(project, name, formats="mp4,json"):
+def reported(project, name, formats="mp4,json", *options):
     project.write("table.toml", TABLE)
-    project.simcli("run", "table.toml", "-o", name, "--format", formats)
+    project.simcli("run", "table.toml", "-o", name, "--format", formats, *options)
     project.simcli("report", name)
     return project.root / name / "report.html"
 
@@ -134,6 +134,13 @@ def test_it_fits_a_phone(page):
 def test_other_pictures_become_a_video_that_seeks(project, visit, formats):
     page = visit(reported(project, formats, formats))
     click_at(page, 1.38)
+    assert_video_shows(page, 1.4)
+
+
+def test_seeking_allows_for_a_late_start_and_slow_motion(project, visit):
+    page = visit(reported(project, "slow", "mp4", "--set=render.start=1", "--set=render.speed=0.5"))
+    click_at(page, 1.39)
+    assert page.inner_text("#clock").endswith("frame 16")
     assert_video_shows(page, 1.4)
 
 

@@ -233,5 +233,5 @@ canvas.addEventListener("keydown", (press) => {
   seek(state.time + (frames * data.speed) / data.fps);
 });
 addEventListener("resize", drawTimeline);
-if (video) loadVideo();
+if (video) addEventListener("DOMContentLoaded", loadVideo);
 if (!one("#player").hidden) filter();
