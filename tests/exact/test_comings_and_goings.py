@@ -1,5 +1,7 @@
 """Sensors, emitters, open sides, periodic worlds and paddles."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -87,3 +89,18 @@ def test_a_paddle_stops_short_of_crushing_a_ball_against_a_wall(gravity, restitu
     foot = engine.scene().obstacles.y[0] + 40
     assert 400 < foot < 580
     assert np.isfinite(state_of(engine, "ball")).all() and state_of(engine, "ball")[1] > foot
+
+
+@pytest.mark.parametrize("gravity", [0, 32])
+@pytest.mark.parametrize(
+    "shape", [{"shape": "rect", "size": [40, 40]}, {"shape": "circle", "radius": 20}]
+)
+def test_paths_through_corners_and_along_outlines_enter_twice_at_most(shape, gravity):
+    sensor = {"position": [400, 300], **shape}
+    for x, y, vx, vy in itertools.product((-20, 0, 20), (-20, 20), (0, 20, 40), (-16, 0, 20)):
+        # It passes (x, y) from the sensor's centre at t = 0.5.
+        start = [400 + x - vx / 2, 300 + y - vy / 2 + gravity / 8]
+        ball = {"position": start, "velocity": [vx, vy - gravity / 2]}
+        world = {"gravity": [0, gravity], "max_events": 50}
+        events, _ = run({"duration": 1, "world": world, "ball": [ball], "sensor": [sensor]})
+        assert list(events.kind) == ["enter", "leave", "enter", "leave"][: len(events)]

@@ -1,5 +1,7 @@
 """A ball's centre entering and leaving sensors. A counting sensor changes no bit of any path."""
 
+import math
+
 from simcli.numerics.jit import Row, kernel
 from simcli.numerics.roots import NEVER, dips
 from simcli.records.layout import Kind
@@ -81,9 +83,12 @@ def _rect_wait(sensor: Row, path: Path, side: float, touch: float) -> float:
     for _ in range(4):
         crossing = line_meeting(path, side * nx, side * ny, side * depth, size(path.vx, path.vy))
         if crossing < wait:
-            x, y, _, _, _, _ = later(path, crossing)
-            on_side = x * nx + y * ny >= depth - touch and abs(y * nx - x * ny) <= breadth + touch
-            if side < 0.0 or on_side:
+            x, y, vx, vy, _, _ = later(path, crossing)
+            along = y * nx - x * ny
+            # A path that only clips a corner is going out as it comes in, and does not enter.
+            outward = (vy * nx - vx * ny) * math.copysign(1.0, along) > 0.0
+            end = breadth - touch if outward else breadth + touch
+            if side < 0.0 or (x * nx + y * ny >= depth - touch and abs(along) <= end):
                 wait = crossing
         nx, ny, depth, breadth = -ny, nx, breadth, depth
     return wait

@@ -13,7 +13,7 @@ from simcli.simulation.exact.grid import Search, relocate
 from simcli.simulation.exact.gridding import build_search
 from simcli.simulation.exact.lifecycle import set_velocity, spawn, take_out
 from simcli.simulation.exact.loop import run_events
-from simcli.simulation.exact.paths import Path, kinetic_integral, log_path, path_at
+from simcli.simulation.exact.paths import Path, kinetic_integral, later, log_path
 from simcli.simulation.exact.queue import enqueue
 from simcli.simulation.exact.staging import ball_rows, build_stage
 from simcli.simulation.exact.state import Fault, Presence
@@ -37,34 +37,33 @@ class ExactSolver:
         while upcoming <= until:
             upcoming = self._run(until)
             self._time = max(self._time, min(until, math.nextafter(upcoming, -math.inf)))
-            if progress.fault != Fault.NONE:
+            if progress["fault"] != Fault.NONE:
                 yield self._take_batch(float(progress.now))
                 raise explain(self._world, progress)
             yield self._take_batch(min(until, math.nextafter(upcoming, -math.inf)))
 
     def bodies(self, time: float) -> Table:
-        alive, _, path = self._live_paths(time)
-        states = table(STATE, len(alive))
-        states["index"], states["id"] = alive, self._stage.flights["id"][alive]
+        alive, ids, path = self._live_paths(time)
+        states = np.zeros(len(alive), STATE)
+        states["index"], states["id"] = alive, ids
         states["x"], states["y"], states["vx"], states["vy"] = path[:4]
-        return states
+        return states.view(np.recarray)
 
     def obstacles(self, time: float) -> Table:
-        declared, movers = self._world.obstacles, self._stage.movers
-        states = table(STATE, len(declared))
+        declared, movers = np.asarray(self._world.obstacles), np.asarray(self._stage.movers)[1:]
+        states = np.zeros(len(declared), STATE)
         states["index"] = np.arange(len(declared))
         states["id"], states["x"], states["y"] = declared["id"], declared["x"], declared["y"]
-        if len(movers := movers[1:]):
-            rows = movers.obstacle
-            states["x"][rows] += movers.x + movers.vx * (time - movers.t)
-            states["y"][rows] += movers.y + movers.vy * (time - movers.t)
-            states["vx"][rows], states["vy"][rows] = movers.vx, movers.vy
-        return states
+        if len(rows := movers["obstacle"]):
+            for place, velocity in (("x", "vx"), ("y", "vy")):
+                states[place][rows] += movers[place] + movers[velocity] * (time - movers["t"])
+                states[velocity][rows] = movers[velocity]
+        return states.view(np.recarray)
 
     def kinetic_integral(self, time: float) -> float:
         """∫ kinetic energy dt since the start, which is kept in a periodic world."""
-        _, balls, path = self._live_paths(time)
-        flying = np.asarray(kinetic_integral(balls, path.vx, path.vy, time))
+        alive, _, path = self._live_paths(time)
+        flying = np.asarray(kinetic_integral(self._stage.balls[alive], path.vx, path.vy, time))
         return math.fsum([self._stage.progress.kinetic_integral, *flying.tolist()])
 
     def set_velocity(self, body: int, vx: float, vy: float) -> None:
@@ -94,7 +93,7 @@ class ExactSolver:
         stage = self._stage
         if not len(stage.balls) and len(stage.movers) == 1:
             return math.inf
-        if stage.progress.crowded:
+        if stage.progress["crowded"]:
             self._widen_sensor_slots()
         if self._search is None:
             self._search = build_search(stage)
@@ -114,8 +113,9 @@ class ExactSolver:
 
     def _take_batch(self, until: float) -> Batch:
         stage, progress = self._stage, self._stage.progress
-        events, motion = _copy(stage.events, progress.events), _copy(stage.motion, progress.motion)
-        progress.events = progress.motion = 0
+        events = _copy(stage.events, progress["events"])
+        motion = _copy(stage.motion, progress["motion"])
+        progress["events"] = progress["motion"] = 0
         return Batch(events, motion, until)
 
     def _widen_sensor_slots(self) -> None:
@@ -126,17 +126,21 @@ class ExactSolver:
         self._stage = stage._replace(around=around)
 
     def _live_paths(self, time: float) -> tuple[Table, Table, Path]:
-        """The rows of the live balls, their BALL rows, and their paths as arrays."""
-        balls, flights = self._stage.balls, self._stage.flights
+        """The rows of the live balls, their ids, and their paths as arrays."""
+        # Plain arrays: this runs for every frame, and a recarray's fields are slow to reach.
+        balls, flights = np.asarray(self._stage.balls), np.asarray(self._stage.flights)
         alive = np.flatnonzero(flights["presence"] == Presence.ALIVE)
         if len(alive) < len(balls):
-            balls, flights = balls[alive], flights[alive]
-        return alive, balls, path_at(balls, flights, time)
+            balls, flights = balls.take(alive), flights.take(alive)
+        stored: list[Table] = [balls[field] for field in ("x", "y", "vx", "vy")]
+        stored += flights["ax"], flights["ay"]
+        elapsed: Table = time - balls["t"]
+        return alive, flights["id"], later(Path(*stored), elapsed)
 
     def _first_pieces(self) -> Table:
-        alive, _, path = self._live_paths(0.0)
+        alive, ids, path = self._live_paths(0.0)
         pieces = table(MOTION, len(alive))
-        pieces["id"], pieces["present"] = self._stage.flights["id"][alive], 1
+        pieces["id"], pieces["present"] = ids, 1
         for name, values in path._asdict().items():
             pieces[name] = values
         return pieces
