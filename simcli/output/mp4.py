@@ -73,8 +73,8 @@ class Mp4Writer(Writer):
         if self._mixer:
             self._audio = self._container.add_stream("aac", rate=SAMPLE_RATE, layout="stereo")
             self._audio.bit_rate = 160_000
-        self._encoder: Background[Frame | Samples] = Background(
-            self._encode, queue_depth(4 * view.width * view.height)
+        self._encoder: Background[av.VideoFrame | Samples] = Background(
+            self._encode, queue_depth(2 * view.width * view.height)
         )
 
     def shows(self, index: int) -> bool:
@@ -85,7 +85,11 @@ class Mp4Writer(Writer):
             self._encoder.put(samples)
 
     def frame(self, frame: Frame) -> None:
-        self._encoder.put(frame)
+        assert frame.pixels is not None
+        # Converted here, while the pixels are still in the processor's cache.
+        picture = video_frame(frame.pixels)
+        picture.pts = frame.index
+        self._encoder.put(picture)
         self._frames += 1
 
     def close(self, final: Scene | None) -> None:
@@ -110,12 +114,9 @@ class Mp4Writer(Writer):
             self._container.mux(self._audio.encode(None))
         self._container.mux(self._video.encode(None))
 
-    def _encode(self, item: Frame | Samples) -> None:
-        if isinstance(item, Frame):
-            assert item.pixels is not None
-            picture = video_frame(item.pixels)
-            picture.pts = item.index
-            self._container.mux(self._video.encode(picture))
+    def _encode(self, item: av.VideoFrame | Samples) -> None:
+        if isinstance(item, av.VideoFrame):
+            self._container.mux(self._video.encode(item))
         else:
             assert self._audio
             sound = av.AudioFrame.from_ndarray(item, format="fltp", layout="stereo")

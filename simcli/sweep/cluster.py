@@ -45,8 +45,8 @@ def connect(address: str, jobs: int | None, timeout: float | None) -> Iterator["
     # Dask logs a traceback for each fault that is put in a sentence here.
     theirs = logging.getLogger("distributed")
     with contextlib.ExitStack() as stack:
-        stack.callback(theirs.setLevel, theirs.level)
-        theirs.setLevel(logging.CRITICAL)
+        stack.callback(setattr, theirs, "handlers", theirs.handlers)
+        theirs.handlers = [logging.NullHandler()]
         client = _client(distributed, address)
         stack.callback(_close, client)
         for worker, answer in client.run(_on_worker(), _RELEASE, on_error="ignore").items():

@@ -13,7 +13,16 @@ from PIL import Image
 
 from simcli.sweep import cluster
 from simcli.sweep.journal import Journal
-from tests.sweep.helpers import ENDLESS, GAS, files_in, is_gone, rows_of, sweep, wait_until
+from tests.sweep.helpers import (
+    ENDLESS,
+    GAS,
+    files_in,
+    is_gone,
+    rows_of,
+    start_sweep,
+    sweep,
+    wait_until,
+)
 
 distributed = pytest.importorskip("distributed")
 
@@ -49,11 +58,11 @@ class Servers:
         return process
 
 
-@pytest.fixture(scope="module")
-def servers(tmp_path_factory):
+@contextlib.contextmanager
+def serving(folder):
     processes = []
     try:
-        running = Servers(tmp_path_factory.mktemp("cluster"), processes)
+        running = Servers(folder, processes)
         yield running
         running.client.close()
     finally:
@@ -61,6 +70,12 @@ def servers(tmp_path_factory):
             with contextlib.suppress(psutil.NoSuchProcess):
                 process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("cluster")) as running:
+        yield running
 
 
 def after_runs(monkeypatch, count, action):
@@ -142,6 +157,18 @@ def test_a_worker_with_another_release_is_refused(servers, gas, out, monkeypatch
     assert result.exit_code == 2
     assert "has simcli 0.0.1" in result.stderr
     assert not (out / "results.csv").exists()
+
+
+def test_a_scheduler_with_no_workers_is_waited_for_until_it_is_lost(gas, out, tmp_path):
+    with serving(tmp_path) as own, start_sweep(gas, "--scheduler", own.address, "-o", out) as run:
+        try:
+            assert "has no workers" in run.stderr.readline()
+            own.client.close()
+        finally:
+            own.scheduler.kill()
+        said = run.communicate(timeout=60)[1]
+    assert run.returncode == 1
+    assert "lost the Dask scheduler" in said and "Traceback" not in said
 
 
 @pytest.mark.parametrize("listening", [False, True])
