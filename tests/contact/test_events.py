@@ -46,6 +46,7 @@ COURSE = {
             "velocity": [{"min": 60, "max": 260}, 0],
             "count": 8,
             "interval": 0.05,
+            "start": 0.01,
         }
     ],
     "ball": [{"position": [700, 50]}],

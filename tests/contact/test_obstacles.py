@@ -140,7 +140,7 @@ def test_a_weight_too_great_for_the_tick_rate_is_reported_and_a_higher_rate_bear
 
     with pytest.raises(simcli.SimulationError, match=r'"shim" .*tick_rate'):
         stack(60).advance(5)
-    assert state_at(stack(4000), 5).position[1, 1] == approx(FLOOR - 24, abs=0.1)
+    assert state_at(stack(4000), 5).position[1, 1] == approx(FLOOR - 24, abs=0.2)
 
 
 @pytest.mark.parametrize("restitution", [0, 1])

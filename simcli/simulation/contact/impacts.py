@@ -51,10 +51,12 @@ def strike(space: Space, pair: Row) -> bool:
     a.strain += _LASTING_STRAIN if pair.bond == Bond.LASTING else 1
     if whirls(run, pair, lead):
         # No lasting contact can take over, so it hops along, and undoes what has sunk in.
-        hop = min(-lead.rate, math.sqrt(2.0 * pressing * pair.slop))
-        lift = max(hop, math.sqrt(2.0 * pressing * max(0.0, -first.gap, -second.gap)))
+        hop = math.sqrt(2.0 * pressing * pair.slop)
+        restitution = max(restitution, min(1.0, hop / -lead.rate))
+        lift = math.sqrt(2.0 * pressing * max(0.0, -first.gap, -second.gap))
+        lift = min(lift, yielding_speed(run, pair))
         bind(pair, Bond.FREE.value)
-        pair.quiet_until = run.now + (run.dt if rebound <= lift else 0.0)
+        pair.quiet_until = run.now + (run.dt if rebound <= max(hop, lift) else 0.0)
     elif rebound * rebound <= 2.0 * pressing * SINK * pair.slop:
         restitution = 0.0
         bind(pair, Bond.LASTING.value)

@@ -104,13 +104,16 @@ VERTEX = fields(floats="x y nx ny own_x own_y own_nx own_ny")
 PAIR = np.dtype(
     [(name, "<i4") for name in ("a", "b", "bond", "next_a", "next_b", "points", "face")]
     + [(name, "<f8") for name in ("safe_until", "clearance", "slop", "leeway", "girth")]
-    + [(name, "<f8") for name in ("due", "quiet_until", "struck", "face_gap", "face_until")]
+    + [
+        (name, "<f8")
+        for name in ("due", "quiet_until", "struck", "face_gap", "face_until", "nx", "ny")
+    ]
     + [(name, "<f8", 2) for name in ("push", "grip", "late_push", "late_grip")],
     align=True,
 )
 """Two parts whose boxes overlap. They cannot meet before their odometers sum to `safe_until`, and
-an impact before `quiet_until` continues the last touch. A pair that presses remembers the
-impulses at its one or two `points`, and has `leeway` added to the speed at which it yields.
+an impact before `quiet_until` continues the last touch. A pair that presses remembers its normal
+and the impulses at its one or two `points`, and has `leeway` added to the speed at which it yields.
 Two polygons remember the `face` that parted them best.
 """
 

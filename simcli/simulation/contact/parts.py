@@ -19,6 +19,9 @@ Indices = NDArray[np.int64]
 _MARGIN = 0.3
 """The room to spare in a body's box, as a share of its girth."""
 
+_STRAIGHT = 1e-9
+"""Radians. A side that bends by less is straight."""
+
 _RING_END = 1e-7
 """The end of a ring is an edge of this share of its radius."""
 
@@ -89,17 +92,30 @@ def _set_girth(run: Row, parts: Table, girth: Floats) -> None:
     parts.slop = np.clip(run.gravity * run.dt * run.dt, SLOP * girth, 4 * SLOP * girth)
 
 
+def _faces(x: Floats, y: Floats, counts: Indices) -> tuple[Floats, Floats, Indices]:
+    """For polygons laid end to end: the normal of the edge from each vertex, and where it ends."""
+    after, ends = np.arange(1, len(x) + 1), np.cumsum(counts)
+    after[ends - 1] = ends - counts
+    return *_outward(x[after] - x, y[after] - y), after
+
+
 def outline_bodies(run: Row, parts: Table, world: World, vertices: Vertices) -> None:
     polygons = np.flatnonzero(world.bodies.vertex_count > 0)
     if not len(polygons):
         return
     counts = world.bodies.vertex_count[polygons].astype(np.int64)
     starts = np.cumsum(counts) - counts
-    first = np.repeat(world.bodies.first_vertex[polygons], counts)
-    place = np.arange(counts.sum()) - np.repeat(starts, counts)
-    x, y = world.body_vertices[first + place].T
-    next_x, next_y = world.body_vertices[first + (place + 1) % np.repeat(counts, counts)].T
-    nx, ny = _outward(next_x - x, next_y - y)
+    rows = np.arange(counts.sum()) + np.repeat(world.bodies.first_vertex[polygons] - starts, counts)
+    x, y = world.body_vertices[rows].T
+    nx, ny, after = _faces(x, y, counts)
+    # A vertex within a straight side would split the face on which the body lies.
+    is_corner = np.empty(len(x), bool)
+    is_corner[after] = (nx * ny[after] - ny * nx[after] > _STRAIGHT) | (
+        nx * nx[after] + ny * ny[after] < 0
+    )
+    x, y, counts = x[is_corner], y[is_corner], np.add.reduceat(is_corner, starts, dtype=np.int64)
+    starts = np.cumsum(counts) - counts
+    nx, ny, _ = _faces(x, y, counts)
 
     parts.first_vertex[polygons] = vertices.add(x, y, nx, ny) + starts
     parts.vertex_count[polygons], parts.form[polygons] = counts, Form.HULL

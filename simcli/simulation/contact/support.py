@@ -94,6 +94,11 @@ def _gather(space: Space) -> None:
         if points != pair.points:
             _pool_impulses(pair, deepest if points == 2 else 0)
             pair.points = points
+        # A box passes from face to face, and a ball from face to corner, all at once.
+        turned = point.nx * pair.nx + point.ny * pair.ny < (1.0 if b.fixed else 0.9)
+        if b.form == Form.HULL and turned:
+            _keep_direction(pair, point)
+        pair.nx, pair.ny = point.nx, point.ny
         for which in range(points):
             _pack(space, index, which, space.contacts[which if points == 2 else deepest])
 
@@ -134,6 +139,20 @@ def _pool_impulses(pair: Row, which: int) -> None:
 
 
 @inlined
+def _keep_direction(pair: Row, point: Row) -> None:
+    """The normal has jumped, but what is owed from the last tick acts along the old one."""
+    cos, sin = pair.nx * point.nx + pair.ny * point.ny, pair.ny * point.nx - pair.nx * point.ny
+    for which in range(2):
+        push, grip = pair.late_push[which], pair.late_grip[which]
+        pair.late_push[which], pair.late_grip[which] = (
+            cos * push - sin * grip,
+            sin * push + cos * grip,
+        )
+        pair.push[which] *= max(cos, 0.0)
+        pair.grip[which] *= max(cos, 0.0)
+
+
+@inlined
 def _enlist(run: Row, movers: Table, part: Row, row: int) -> None:
     if part.slot != NONE:
         return
@@ -155,7 +174,7 @@ def _pack(space: Space, index: int, which: int, point: Row) -> None:
     a, b = space.parts[pair.a], space.parts[pair.b]
     one, other = space.movers[a.slot], space.movers[b.slot]
     weigh(point, one, other)
-    if pair.late_push[which] != 0.0:
+    if pair.late_push[which] != 0.0 or pair.late_grip[which] != 0.0:
         apply(point, one, other, pair.late_push[which], pair.late_grip[which])
         one.pressed = other.pressed = 1
     c = space.bundles[add_lane(run, space.bundles, one, other)]
