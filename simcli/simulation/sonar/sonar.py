@@ -70,7 +70,11 @@ class Sonar:
         motion = batch.motion
         if len(self._waiting):
             motion = np.concatenate((self._waiting, motion))
-        until = max(batch.until, self._now)
+        if (until := batch.until) < self._now:
+            # The solver has more to say about this instant, and its events come first.
+            self._waiting = motion
+            yield Batch(self._events[:0], table(MOTION, 0), until)
+            return
         stretch = LEGS_EACH * len(self._targets.stage.targets) + 1024
         times = motion["t"]
         for stop in (*np.unique(times[times < until][stretch::stretch]).tolist(), until):
