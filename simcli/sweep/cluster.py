@@ -42,11 +42,11 @@ def connect(address: str, jobs: int | None, timeout: float | None) -> Iterator["
     except ImportError:
         fix = 'Install simcli with its extra "cluster", or: pip install "dask[distributed]"'
         raise ScenarioError(Mistake("--scheduler needs Dask, which is missing", fix)) from None
-    # Dask logs a traceback for each fault that is put in a sentence here.
-    theirs = logging.getLogger("distributed")
     with contextlib.ExitStack() as stack:
-        stack.callback(setattr, theirs, "handlers", theirs.handlers)
-        theirs.handlers = [logging.NullHandler()]
+        # Dask logs a traceback for each fault that is put in a sentence here.
+        for theirs in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(theirs.setLevel, theirs.level)
+            theirs.setLevel(logging.CRITICAL)
         client = _client(distributed, address)
         stack.callback(_close, client)
         for worker, answer in client.run(_on_worker(), _RELEASE, on_error="ignore").items():

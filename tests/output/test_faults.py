@@ -101,14 +101,14 @@ def test_a_disk_that_is_full_from_the_start(out):
 
 
 def test_a_failing_encoder(out, monkeypatch):
-    calls, convert = itertools.count(), mp4.video_frame
+    calls, encode = itertools.count(), mp4.Mp4Writer._encode
 
-    def break_down(pixels):
+    def break_down(writer, picture):
         if next(calls) == 5:
             raise RuntimeError("the encoder broke")
-        return convert(pixels)
+        encode(writer, picture)
 
-    monkeypatch.setattr(mp4, "video_frame", break_down)
+    monkeypatch.setattr(mp4.Mp4Writer, "_encode", break_down)
     with pytest.raises(simcli.SimulationError, match=r"scenario\.mp4: the encoder broke"):
         simcli.run(gas(), out, "mp4,gif,json")
     files = assert_readable(out / "incomplete")["files"]
