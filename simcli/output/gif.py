@@ -1,13 +1,13 @@
 """An endlessly looping GIF with one palette, written a changed rectangle at a time."""
 
 import math
+import struct
 from collections.abc import Callable
 from pathlib import Path
 
-from PIL import GifImagePlugin, Image
-
 from simcli.output.background import Background, queue_depth
 from simcli.output.indexing import CLEAR
+from simcli.output.lzw import Compressor
 from simcli.output.stream import Stream
 from simcli.output.viewer import Palette, Viewer
 from simcli.output.writer import Writer
@@ -17,6 +17,10 @@ from simcli.world.world import World
 
 _SHORTEST_DELAY, _LONGEST_DELAY = 2, 65_535
 """In centiseconds. Browsers play a delay of 1 as if it were 10."""
+_LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
+_HAS_FULL_TABLE = 0b1000_0111
+_TRUE_COLOUR_SOURCE = 0b0111_0000
+_STAYS_AND_HAS_CLEAR = 0b0101
 
 
 def start_of(index: int, fps: float, frames: int) -> int:
@@ -42,6 +46,7 @@ class GifWriter(Writer):
         self._fps, self._frames = world.timeline.fps, world.timeline.frames
         self._palette = palette
         self._viewer: Viewer | None = None
+        self._compress = Compressor()
         self._has_frames = False
         self._view = view = view_of(world.scenario)
         self._stream = Stream(self.path)
@@ -70,28 +75,20 @@ class GifWriter(Writer):
 
     def _begin(self) -> Viewer:
         colors, (width, height, _) = self._palette(), self._view
-        blank = Image.new("P", (width, height))
-        blank.putpalette(_table(colors))
-        header, _ = GifImagePlugin.getheader(blank, info={"loop": 0, "optimize": False})
-        self._stream.append(b"".join(header))
+        screen = struct.pack("<2H3B", width, height, _HAS_FULL_TABLE | _TRUE_COLOUR_SOURCE, 0, 0)
+        self._stream.append(b"GIF89a" + screen + _table(colors) + _LOOP_FOR_EVER)
         return Viewer(colors, width, height)
 
     def _encode(self, frame: Frame) -> None:
         assert self._viewer and frame.pixels is not None
         patch = self._viewer.show(frame.pixels.view("<u4")[..., 0])
-        image = Image.frombuffer("P", patch.indices.shape[::-1], patch.indices, "raw", "P", 0, 1)
-        if patch.palette is not None:
-            image.putpalette(_table(patch.palette))
-        pieces = GifImagePlugin.getdata(
-            image,
-            (patch.x, patch.y),
-            duration=10 * min(self._delay(frame.index), _LONGEST_DELAY),
-            disposal=1,
-            transparency=CLEAR,
-            include_color_table=patch.palette is not None,
+        delay = min(self._delay(frame.index), _LONGEST_DELAY)
+        control = b"!\xf9\x04" + struct.pack("<BH2B", _STAYS_AND_HAS_CLEAR, delay, CLEAR, 0)
+        place = b"," + struct.pack("<4H", patch.x, patch.y, *patch.indices.shape[::-1])
+        colors = (
+            b"\0" if patch.palette is None else bytes([_HAS_FULL_TABLE]) + _table(patch.palette)
         )
-        self._stream.append(b"".join(pieces))
-        pieces.clear()
+        self._stream.append(control + place + colors + self._compress(patch.indices))
         self._has_frames = True
 
 

@@ -21,6 +21,7 @@ class Patch(NamedTuple):
     x: int
     y: int
     indices: Indices
+    """Valid until the next frame."""
     palette: Palette | None
     """None while the scene's own palette is in use."""
 
@@ -54,7 +55,7 @@ class Viewer:
             self._tolerated = max(_TOLERATED, 2 * error)
         # A frame that changes nothing is still needed for its delay: one clear pixel.
         left, top, right, bottom = box if box[0] < box[2] else (0, 0, 1, 1)
-        return Patch(left, top, self._screen.patch[top:bottom, left:right].copy(), self._fitted)
+        return Patch(left, top, self._screen.patch[top:bottom, left:right], self._fitted)
 
     def _error(self, screen: Screen, pixels: Words) -> float:
         shown = screen.palette.take(screen.shown.reshape(-1)[:: self._stride], axis=0)

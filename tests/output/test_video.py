@@ -1,3 +1,6 @@
+import io
+import struct
+
 import av
 import numpy as np
 import pytest
@@ -5,6 +8,8 @@ from PIL import Image
 
 import simcli
 from simcli.output.gif import start_of
+from simcli.output.indexing import CLEAR
+from simcli.output.lzw import Compressor
 from simcli.output.mp4 import video_frame
 from tests.output.support import BACKGROUND, BLUE, GREEN, RED, gas, read_gif, read_mp4, two_balls
 
@@ -102,6 +107,28 @@ def test_every_gif_pixel_is_the_nearest_colour_of_one_palette(tmp_path):
         )
         least = ((true[:, None] - palette) ** 2 @ weights).min(axis=1)
         assert np.array_equal((true - shown) ** 2 @ weights, least)
+
+
+@pytest.mark.parametrize("share_clear", [0, 0.5, 0.99, 1])
+def test_compressed_indices_read_back_in_two_decoders(share_clear):
+    # In noise, rows of about 255, 767, 1,791 and 3,839 end just where the codes widen or reset.
+    edges = [(1, edge + step) for edge in (255, 767, 1791, 3839) for step in range(-3, 130)]
+    random, compress = np.random.default_rng(1), Compressor()
+    greys = bytes(np.arange(256, dtype=np.uint8).repeat(3))
+    for height, width in [
+        (1, 1),
+        (1, 2),
+        (300, 500),
+        (2000, 4000 * (share_clear == 1) + 1),
+        *edges,
+    ]:
+        indices = random.integers(0, 256, (height, width), np.uint8)
+        indices[random.random((height, width), np.float32) < share_clear] = CLEAR
+        head = struct.pack("<6s2H3B", b"GIF89a", width, height, 0x87, 0, 0) + greys
+        gif = head + struct.pack("<c4HB", b",", 0, 0, width, height, 0) + compress(indices) + b";"
+        assert np.array_equal(Image.open(io.BytesIO(gif)).convert("L"), indices)
+        (frame,) = av.CodecContext.create("gif", "r").decode(av.Packet(gif))
+        assert np.array_equal(frame.to_ndarray()[..., 1], indices)
 
 
 def test_a_still_scene_costs_a_few_bytes_a_frame_and_keeps_its_length(tmp_path):
