@@ -1,8 +1,12 @@
+import os
+
 import pytest
 
 from simcli.errors import ScenarioError
 from simcli.scenario.loading import load, load_text
 
+EFFORT = int(os.environ.get("SIMCLI_FUZZ", "1"))
+"""SIMCLI_FUZZ=100 makes the fuzz tests try 100 times as much."""
 BALL = {"position": [100, 100]}
 CIRCLE = {"shape": "circle", "position": [400, 300], "radius": 20}
 

@@ -200,3 +200,106 @@ def damage(document, rng):
         holder[str(other_key)] = copy.deepcopy(other[other_key])
     else:
         holder[key] = copy.deepcopy(rng.choice(NONSENSE + EXTREMES))
+
+
+def chessboard_scene(rng: random.Random):
+    """Everything on a coarse lattice, so that things touch, coincide and meet at one instant."""
+    contact = rng.random() < 0.4
+    periodic = not contact and rng.random() < 0.15
+    squares = rng.choice([1, 2, 4, 6, 6])
+    free = [[x * 20 + 10, y * 20 + 10] for x in range(6) for y in range(squares)]
+    rng.shuffle(free)
+
+    def pick(*choices):
+        return rng.choice(choices)
+
+    def some(share=0.3, **keys):
+        return {key: value for key, value in keys.items() if rng.random() < share}
+
+    def few(make, *counts):
+        return [make() for _ in range(pick(*counts))]
+
+    def square():
+        return free.pop() if free else [10, 10]
+
+    def corner():
+        return [rng.randint(0, 6) * 20, rng.randint(0, squares) * 20]
+
+    def velocity():
+        return [pick(0, 0, 40, -40, 200), pick(0, 0, 40, -40, 200)]
+
+    def material():
+        rough = some(friction=pick(0, 0.5, 10), spin=pick(90, -720)) if contact else {}
+        return some(restitution=pick(0, 0.5, 0.999, 1)) | rough
+
+    def moving():
+        return {"velocity": velocity()} | some(mass=pick(1e-4, 3, 1e4)) | material()
+
+    def form():
+        wedge = {"shape": "polygon", "points": [[-10, 10], [0, 10], [10, 10], [-10, -10]]}
+        solids = [wedge, {"shape": "rect", "size": pick([20, 20], [20, 0.1])}] * contact
+        return pick({"radius": 10}, {"radius": 10}, {"radius": 5}, *solids)
+
+    def area():
+        rect = {"shape": "rect", "size": [20, 20]}
+        return {"position": square()} | pick(rect, {"shape": "circle", "radius": 10})
+
+    def obstacle():
+        (x, y), gap = corner(), some(0.6, gap=pick([0, 90], [0, 1e-9], [90, 89], [-180, 0]))
+        line = {"shape": "segment", "points": [[x, y], pick([x + 40, y], [x, y - 40], corner())]}
+        ring = {"shape": "ring", "position": square(), "radius": pick(10, 10, 30)} | gap
+        motion = {
+            "offsets": [[0.5, pick(20, -40), pick(0, 20)], [1, 0, 0]],
+            "loop": pick(True, False),
+        }
+        follow = {"target": "ball-0", "axis": pick("x", "y")}
+        course = {} if periodic else pick({}, {}, {}, {"motion": motion}, {"follow": follow})
+        twins = some(0.1, repeat={"count": [2, 1], "step": pick([0, 0], [20, 0])})
+        return pick(area(), line, line, ring) | course | twins | material()
+
+    forces = [{}, {"gravity": pick([0, 500], [500, 500], [-80, 0])}, {"rolling_friction": 40}]
+    emission = {"count": 5, "interval": pick(0, 0.25)}
+    document = {
+        "duration": 2,
+        "world": {
+            "size": [120, squares * 20],
+            "walls": "periodic" if periodic else pick("all", "all", "none", ["bottom"]),
+            "solver": "contact" if contact else "auto",
+            "restitution": pick(0, 0.5, 1, 1),
+        }
+        | ({} if periodic else pick(*forces)),
+        "render": {"width": 60, "fps": 2} | some(0.2, trails=0.5, vectors=0.1, flashes=0.5),
+        "ball": few(lambda: {"position": square(), "radius": pick(10, 10, 5)} | moving(), 1, 2, 4),
+        "body": few(
+            lambda: {"position": square(), "shape": "rect", "size": [20, 20]} | moving(),
+            0,
+            2 * contact,
+        ),
+        "fill": few(lambda: {"count": 6, "layout": "grid"} | form() | moving(), 0, 0, 0, 1),
+        "emitter": few(lambda: {"position": square()} | emission | form() | moving(), 0, 0, 1),
+        "obstacle": few(obstacle, 0, 1, 1, 3),
+        "sensor": few(
+            lambda: (
+                area() | some(position=corner()) | {"action": pick("count", "remove", "respawn")}
+            ),
+            0,
+            0,
+            2,
+        ),
+    }
+    if not periodic and rng.random() < 0.4:
+        document |= {
+            "waves": {
+                "speed": pick(40, 200),
+                "start_radius": pick(0, 10),
+                "lifetime": 1,
+                "echo_gain": 0.5,
+                "absorb": pick("wave", "shadow", "none"),
+                "echo": pick("center", "contact", "none"),
+            }
+            | some(0.5, tick=0.25, targets="all"),
+            "ping": [pick({"position": corner()}, {"position": square()}, {"source": "ball-0"})],
+            "receiver": few(lambda: {"position": corner()}, 0, 1),
+            "scanner": few(lambda: {"position": corner(), "beams": 8, "spread": 360}, 0, 1),
+        }
+    return document

@@ -1,6 +1,5 @@
-"""Any input is accepted or refused with a message. SIMCLI_FUZZ=100 tries 100 times as much."""
+"""Any input is accepted or refused with a message."""
 
-import os
 import random
 
 from hypothesis import given, settings
@@ -11,9 +10,9 @@ from simcli.scenario.arguments import parse_settings, parse_vary
 from simcli.scenario.comparing import flat_keys
 from simcli.scenario.loading import load, load_text
 from simcli.scenario.saving import to_toml
+from tests.scenario.helpers import EFFORT
 from tests.scenario.scenes import EXTREMES, NONSENSE, damage, scene, slots
 
-EFFORT = int(os.environ.get("SIMCLI_FUZZ", "1"))
 SCRAPS = [*(bytes([byte]) for byte in b"[]{}=,.#\"'\\\n\r\0\xff-_e:"), b'"""', "“\u00a0".encode()]
 
 

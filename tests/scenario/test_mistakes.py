@@ -107,6 +107,7 @@ PERIODIC = {"world": {"walls": "periodic"}}
         (ball(radius={"min": 1, "max": 2}), "ball.a.radius", "[[fill]]"),
         ({"seed": -1}, "seed", "at least 0"),
         (ball(radius=1e-9), "ball.a.radius", "float64"),
+        ({"sensor": [{**CIRCLE, "radius": 1e-9}]}, "sensor.sensor-0.radius", "float64"),
         (fill(radius={"min": 1e-9, "max": 1}), "fill.f.radius", "float64"),
         (obstacle(position=[1e17, 0]), "obstacle.o.position", "float64"),
         (ball(velocity=[1e18, 0]), "ball.a.velocity", "float64"),

@@ -16,7 +16,7 @@ from simcli.scenario.model import Obstacle, Range, Scenario, bounds
 
 _LENGTHS = ("position", "points", "region", "radius", "size")
 _ANGLES = ("angle", "direction", "gap")
-_COLLIDING = ("ball", "body", "fill", "emitter", "obstacle")
+_PHYSICAL = ("ball", "body", "fill", "emitter", "obstacle", "sensor")
 _WHY = "float64 cannot resolve that"
 
 
@@ -40,13 +40,12 @@ def unresolvable(scenario: Scenario) -> Iterator[Mistake]:
 def _in_table(
     keys: dict[str, Any], scenario: Scenario, extent: float, at: KeyPath
 ) -> Iterator[Mistake]:
-    is_ball = at[0] in _COLLIDING[:4] and keys.get("shape") is None
     for key, value in keys.items():
-        if not value or (key == "radius" and at[0] in ("fill", "emitter") and not is_ball):
+        if not value or (key == "radius" and at[0] in ("fill", "emitter") and keys["shape"]):
             continue
         if key in _LENGTHS:
             yield from _too_far(_largest(value), extent, (*at, key))
-            if key in ("radius", "size") and at[0] in _COLLIDING:
+            if key in ("radius", "size") and at[0] in _PHYSICAL:
                 yield from _too_small(_least(value), extent, (*at, key))
         elif key in ("velocity", "speed"):
             yield from _too_fast(_largest(value), scenario, (*at, key))
