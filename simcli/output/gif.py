@@ -1,4 +1,4 @@
-"""An endlessly looping GIF with one palette, written a changed rectangle at a time."""
+"""An endlessly looping GIF, written a changed rectangle at a time."""
 
 import math
 import struct

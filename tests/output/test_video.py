@@ -109,6 +109,17 @@ def test_every_gif_pixel_is_the_nearest_colour_of_one_palette(tmp_path):
         assert np.array_equal((true - shown) ** 2 @ weights, least)
 
 
+def test_a_sky_that_changes_gets_more_colours_than_one_palette_holds(tmp_path):
+    skies = [("navy", "orange"), ("teal", "pink"), ("purple", "lime"), ("black", "red")]
+    keys = [{"time": n / 3, "color": top, "bottom": low} for n, (top, low) in enumerate(skies)]
+    drawn = []
+    scene = two_balls({"render.background": keys, "render.fps": 20})
+    simcli.run(scene, tmp_path, ["gif"], on_frame=lambda frame: drawn.append(np.array(frame.image)))
+    shown = np.array(read_gif(tmp_path / "scenario.gif")[0], int)
+    assert len(np.unique(shown @ (1, 1 << 8, 1 << 16))) > 500
+    assert np.abs(shown - drawn).mean(axis=(1, 2, 3)).max() < 2
+
+
 @pytest.mark.parametrize("share_clear", [0, 0.5, 0.99, 1])
 def test_compressed_indices_read_back_in_two_decoders(share_clear):
     # In noise, rows of about 255, 767, 1,791 and 3,839 end just where the codes widen or reset.
