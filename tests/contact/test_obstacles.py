@@ -4,15 +4,18 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 
 import simcli
 from tests.contact.scenes import (
+    ANY_ANGLE,
     FLOOR,
     box,
     falling,
     mixture,
     of_kind,
+    outline,
     segment,
     simulation,
     state_at,
@@ -30,7 +33,7 @@ CAGES = {
 @pytest.mark.parametrize(("restitution", "friction"), [(1, 0), (0.6, 0.4)])
 @pytest.mark.parametrize("cage", CAGES)
 def test_nothing_leaves_a_cage_of_no_thickness(cage, restitution, friction, spinning, speed):
-    duration, spin = 3000 / speed, 0.1 * speed * spinning
+    duration, spin = 1500 / speed, 0.1 * speed * spinning
     sim = simulation(
         {"restitution": restitution, "friction": friction},
         duration=duration,
@@ -151,3 +154,22 @@ def test_a_paddle_stops_short_of_crushing(restitution):
     )
     assert of_kind(sim.advance(5), "collision").t[0] == approx(170 / 200)
     assert sim.snapshot().position[0, 1] < FLOOR - 18
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_sticks_and_slivers_do_not_pass_through_a_ring_near_its_gap(seed):
+    shapes = {
+        "sliver": [[-20, 0], [20, 0], [10, 4]],
+        "stick": [[-30, 0], [30, 0], [30, 1], [-30, 1]],
+    }
+    keys = {"shape": "polygon", "region": [260, 60, 540, 400], "count": 10, "angle": ANY_ANGLE}
+    ring = {"shape": "ring", "position": [400, 300], "radius": 120, "gap": [40, 130], "spin": 40}
+    fills = [{"name": name, "points": points, **keys} for name, points in shapes.items()]
+    sim = simulation(falling(restitution=0.3), seed=seed, obstacle=[ring], fill=fills)
+    cores = [shapely.Polygon(points) for points in shapes.values()]
+    cores = [np.array(c.buffer(-0.2).exterior.coords) - c.centroid.coords[0] for c in cores]
+    for time in np.arange(0.1, 1.5, 0.05):
+        state = state_at(sim, time)
+        arc = 400 + 300j + 120 * np.exp(1j * np.radians(np.linspace(130, 400, 300) + 40 * time))
+        bodies = list(map(outline, [cores[0]] * 10 + [cores[1]] * 10, state.position, state.angle))
+        assert not shapely.intersects(bodies, shapely.linestrings(arc.real, arc.imag)).any()

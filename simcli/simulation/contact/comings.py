@@ -65,11 +65,11 @@ def _overlaps(space: Space, row: int) -> bool:
         if pair.bond == Bond.VOID or b.form >= Form.SENSOR:
             continue
         # As if it had come by pressing, so that a ring counts to its full depth.
-        pair.quiet_until = run.now
+        pair.sunk = pair.girth
         count, gap, _, _, _ = measure(
             run, pair, a, b, space.vertices, points[0], points[1], run.now
         )
-        pair.quiet_until = -math.inf
+        pair.sunk = 0.0
         if gap < -run.touch and (count > 0 or b.form <= Form.WALL):
             return True
     return False

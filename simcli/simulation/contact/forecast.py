@@ -11,7 +11,14 @@ from typing import NamedTuple
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
 from simcli.numerics.trig import RADIANS_PER_DEGREE
-from simcli.simulation.contact.gaps import measure, resolution, ring_depth, strikes, yielding_speed
+from simcli.simulation.contact.gaps import (
+    measure,
+    note_depth,
+    resolution,
+    ring_depth,
+    strikes,
+    yielding_speed,
+)
 from simcli.simulation.contact.layout import SINK, Bond, Form
 from simcli.simulation.contact.paths import length, travel, turning
 from simcli.simulation.contact.points import velocity_of
@@ -54,6 +61,7 @@ def next_impact(run: Row, pair: Row, a: Row, b: Row, vertices: Table, scratch: T
         behind = b.form == Form.OUTSIDE and gap < -ring_depth(run, pair, a)
         if t == run.now:
             note_clearance(run, pair, a, b, -gap if behind else gap)
+            note_depth(pair, count, first, second)
         if (count > 0 and strikes(run, pair, a, b, first, t)) or (
             count > 1 and strikes(run, pair, a, b, second, t)
         ):

@@ -47,10 +47,15 @@ def measure(
 @inlined
 def ring_depth(run: Row, pair: Row, a: Row) -> float:
     """How far through a ring's face a body can be and still belong on that side. A polygon can
-    hook a corner round the ring's end, so it is given little unless it came by pressing."""
-    if a.form == Form.ROUND or run.now <= pair.quiet_until:
+    hook a corner round the ring's end, so it is given no more than it can have sunk."""
+    if a.form == Form.ROUND:
         return float(pair.girth)
-    return float(GIVE * pair.slop)
+    return float(pair.sunk + 2.0 * (GIVE * pair.slop + max(pair.leeway, 0.0) * run.dt))
+
+
+@inlined
+def note_depth(pair: Row, count: int, first: Row, second: Row) -> None:
+    pair.sunk = max(0.0, -first.gap if count > 0 else 0.0, -second.gap if count > 1 else 0.0)
 
 
 @inlined

@@ -198,7 +198,7 @@ def _pair_up(run: Row, parts: Table, pairs: Table, row: int, other: int) -> None
     pair.a, pair.b = (low, high) if low >= run.first_body else (high, low)
     pair.bond, pair.points, pair.leeway = Bond.FREE.value, 0, 0.0
     pair.safe_until = pair.quiet_until = pair.struck = pair.face_until = -math.inf
-    pair.face, pair.nx, pair.ny = NONE, 0.0, 0.0
+    pair.face, pair.sunk, pair.nx, pair.ny = NONE, 0.0, 0.0, 0.0
     pair.due = pair.clearance = math.inf
     pair.slop = min(parts[low].slop, parts[high].slop)
     pair.girth = min(parts[low].girth, parts[high].girth)

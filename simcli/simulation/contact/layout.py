@@ -106,7 +106,7 @@ PAIR = np.dtype(
     + [(name, "<f8") for name in ("safe_until", "clearance", "slop", "leeway", "girth")]
     + [
         (name, "<f8")
-        for name in ("due", "quiet_until", "struck", "face_gap", "face_until", "nx", "ny")
+        for name in ("due", "quiet_until", "struck", "face_gap", "face_until", "nx", "ny", "sunk")
     ]
     + [(name, "<f8", 2) for name in ("push", "grip", "late_push", "late_grip")],
     align=True,
@@ -114,7 +114,8 @@ PAIR = np.dtype(
 """Two parts whose boxes overlap. They cannot meet before their odometers sum to `safe_until`, and
 an impact before `quiet_until` continues the last touch. A pair that presses remembers its normal
 and the impulses at its one or two `points`, and has `leeway` added to the speed at which it yields.
-Two polygons remember the `face` that parted them best.
+`sunk` is how deep its points lay when last seen. Two polygons remember the `face` that
+parted them best.
 """
 
 CONTACT = fields(

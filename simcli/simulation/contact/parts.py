@@ -22,8 +22,9 @@ _MARGIN = 0.3
 _STRAIGHT = 1e-9
 """Radians. A side that bends by less is straight."""
 
-_RING_END = 1e-7
-"""The end of a ring is an edge of this share of its radius."""
+_RING_END, _RING_LIP = 1e-7, 1e-2
+"""The end of a ring is an edge of this share of its radius. Among polygons it is a longer lip,
+since a sharp corner that has sunk into the ring by a hair would slip under a point."""
 
 
 def joined(*tables: Table) -> Table:
@@ -160,9 +161,10 @@ def obstacle_parts(world: World, vertices: Vertices, margin: float) -> tuple[Tab
         faces.first_vertex = first + np.arange(len(arcs))
         faces.span = np.where(arcs.sweep < 360, cos_sin(arcs.sweep / 2)[0], -2.0)
     arcs = arcs[arcs.sweep < 360]
+    share = _RING_LIP if len(world.body_vertices) else _RING_END
+    back = arcs.radius * np.clip(arcs.sweep / 360, _RING_END, share)
     for x, y, way in ((arcs.x0, arcs.y0, 1), (arcs.x1, arcs.y1, -1)):
         nx, ny = way * (x - arcs.x) / arcs.radius, way * (y - arcs.y) / arcs.radius
-        back = _RING_END * arcs.radius
         groups.append(
             _edges(world, vertices, arcs.obstacle, x, y, x - back * ny, y + back * nx, nx, ny)
         )

@@ -6,7 +6,14 @@ from simcli.records.layout import Kind
 from simcli.simulation.contact.bundles import add_lane
 from simcli.simulation.contact.comings import log
 from simcli.simulation.contact.drives import block, is_paddle
-from simcli.simulation.contact.gaps import bind, least_approach, measure, whirls, yielding_speed
+from simcli.simulation.contact.gaps import (
+    bind,
+    least_approach,
+    measure,
+    note_depth,
+    whirls,
+    yielding_speed,
+)
 from simcli.simulation.contact.impulses import apply, load, weigh
 from simcli.simulation.contact.layout import GIVE, HOLD, NONE, Bond, Form, Space
 from simcli.simulation.contact.paths import launch, length, rebase
@@ -79,6 +86,7 @@ def _gather(space: Space) -> None:
             continue
         first, second = space.contacts[0], space.contacts[1]
         points = measure(run, pair, a, b, space.vertices, first, second, run.now)[0]
+        note_depth(pair, points, first, second)
         deepest = int(points == 2 and second.gap < first.gap)
         if points == 2 and space.contacts[1 - deepest].gap > HOLD * pair.slop:
             points = 1
