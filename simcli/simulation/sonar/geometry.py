@@ -176,22 +176,37 @@ def meetings(first: Surface, second: Surface) -> tuple[Spot, Spot]:
 
 
 @kernel
-def cast(piece: Outline, ux: float, uy: float, inner: float) -> tuple[float, int]:
-    """The distance and the Face at which a ray first meets the piece beyond `inner`."""
+def _snapped(value: float, to: float, slack: float) -> float:
+    return to if abs(value - to) < slack else value
+
+
+@kernel
+def cast(piece: Outline, ux: float, uy: float, inner: float, slack: float) -> tuple[float, int]:
+    """The distance and the Face at which a ray first meets the piece beyond `inner`.
+
+    A ray that passes within `slack` of an end, or of being a tangent, meets it there.
+    """
+    # Neighbouring edges find the same side for the corner they share: no ray slips between.
+    side0 = _snapped(ux * piece.y0 - uy * piece.x0, 0.0, slack)
+    side1 = _snapped(ux * piece.y1 - uy * piece.x1, 0.0, slack)
+    along0, along1 = ux * piece.x0 + uy * piece.y0, ux * piece.x1 + uy * piece.y1
     if piece.sweep == 0.0:
-        # Neighbouring edges find the same side for the corner they share: no ray slips between.
-        side0, side1 = ux * piece.y0 - uy * piece.x0, ux * piece.y1 - uy * piece.x1
         if min(side0, side1) <= 0.0 <= max(side0, side1):
-            along0, along1 = ux * piece.x0 + uy * piece.y0, ux * piece.x1 + uy * piece.y1
             if side0 == side1:
                 distance = min(along0, along1)
             else:
                 distance = along0 + (along1 - along0) * side0 / (side0 - side1)
             if distance > inner:
                 return distance, Face.LINE.value
-    elif abs(piece.x * uy - piece.y * ux) <= piece.radius:
+        return math.inf, Face.OPEN.value
+    across = abs(piece.x * uy - piece.y * ux)
+    radius = _snapped(piece.radius, across, slack)
+    if across <= radius:
         for face in (Face.NEAR.value, Face.FAR.value):
-            distance = depth(Surface(face, piece.x, piece.y, piece.radius), ux, uy)
-            if distance > inner and holds(piece, distance * ux, distance * uy):
+            distance = depth(Surface(face, piece.x, piece.y, radius), ux, uy)
+            at_start = side0 == 0.0 and abs(along0 - distance) < slack
+            at_end = side1 == 0.0 and abs(along1 - distance) < slack
+            on_arc = at_start or at_end or holds(piece, distance * ux, distance * uy)
+            if distance > inner and on_arc:
                 return distance, face
     return math.inf, Face.OPEN.value

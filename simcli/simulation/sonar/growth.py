@@ -33,7 +33,7 @@ def last_tick(rules: Row, t: float) -> float:
 def ticks_in(rules: Row, seconds: float) -> float:
     """How many ticks it takes for this long to pass."""
     ticks = seconds * rules.tick_scale / rules.tick
-    return -floor(HAIR + 1e-15 * ticks - ticks)
+    return 0.0 - floor(HAIR + 1e-15 * ticks - ticks)
 
 
 @kernel

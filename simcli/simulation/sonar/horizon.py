@@ -174,7 +174,7 @@ def _visible_parts(
         if end - start <= SLIVER:
             continue
         ux, uy = heading((start + end) / 2.0)
-        face = cast(piece, ux, uy, inner)[1]
+        face = cast(piece, ux, uy, inner, 0.0)[1]
         if face != Face.OPEN:
             surface = Surface(face, whole.x, whole.y, whole.measure)
             count = _add_visible(horizon, surface, start, end, slack, scratch.parts, count)

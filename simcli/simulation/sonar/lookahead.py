@@ -62,9 +62,11 @@ def look_ahead(
     candidates = scratch.candidates[:count]
     if span[0] == wave.born:
         candidates = candidates[: _spare(rules, stage, waves, wave, candidates)]
+    # What a wave reaches just as it ends is not hit, whichever way the two times have rounded.
+    early = rules.touch / rules.speed if rules.tick == 0.0 else 0.0
     while len(candidates):
         row = _soonest(rules, candidates, span[1])
-        if row == NOBODY or (not candidates[row].stale and candidates[row].t >= wave.end):
+        if row == NOBODY or (not candidates[row].stale and candidates[row].t >= wave.end - early):
             break
         candidate = candidates[row]
         if candidate.stale:

@@ -45,11 +45,12 @@ def first_in_line(
         present, pose = seen_from(stage, target, t, scanner.x, scanner.y)
         if not present or target.listens:
             continue
-        pieces = stage.pieces[pieces_of(target)]
+        pieces, distance, touch = stage.pieces[pieces_of(target)], math.inf, rules.touch
         for k in range(len(pieces)):
-            distance = cast(placed(pieces[k], pose), ux, uy, rules.touch)[0]
-            if distance < best:
-                found, best = row, distance
+            distance = min(distance, cast(placed(pieces[k], pose), ux, uy, touch, touch)[0])
+        # Of two targets at one distance, the first is hit.
+        if distance < (best if found == NOBODY else best - touch):
+            found, best = row, distance
     return found, (
         best if best < math.inf else 4.0 * rules.extent + abs(scanner.x) + abs(scanner.y)
     )

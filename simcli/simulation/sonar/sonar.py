@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from simcli.errors import ScenarioError, SimulationError
+from simcli.numerics.beats import beat
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import ARC, EVENT, LINE, MOTION, NOBODY, Batch
 from simcli.records.timeline import FRAME_SLACK
@@ -18,7 +19,7 @@ from simcli.simulation.sonar.growth import last_tick, tick_time
 from simcli.simulation.sonar.layout import MOST_WAVES, PING, RULES, Absorb, Echo, Status
 from simcli.simulation.sonar.lookahead import SPARE_TASKS
 from simcli.simulation.sonar.loop import schedule_ping, schedule_ray, work_through
-from simcli.simulation.sonar.sources import beat, build_sources, ray_marks
+from simcli.simulation.sonar.sources import build_sources, ray_marks
 from simcli.simulation.sonar.storage import Storage
 from simcli.simulation.sonar.targets import Targets
 from simcli.simulation.sonar.touching import LATTICE

@@ -1,10 +1,10 @@
 """Pings and scanners as tables, and the marks of the scanners' rays."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 
+from simcli.numerics.beats import beat
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import LINE, NOBODY, Role
 from simcli.simulation.sonar.layout import PING, RAY, SCANNER, Sources
@@ -15,18 +15,6 @@ TRAIL = 30.0
 """Degrees over which the beams of a spinning scanner fade behind it."""
 MOST_RAYS = 200_000
 """Only this many of the latest rays are drawn."""
-
-
-def beat(start: float, step: float) -> tuple[float, float, float]:
-    """Whole numbers (a, b, c) such that (a + n × b) / c is the n-th time, if small ones exist.
-
-    The third step of 0.1 is then 0.3, as a user means it, and not 0.30000000000000004.
-    """
-    first, each = (Fraction(x).limit_denominator(1_000_000) for x in (start, step))
-    scale = math.lcm(first.denominator, each.denominator)
-    if (float(first), float(each)) != (start, step) or scale * (start + step) > 1e12:
-        return start, step, 1.0
-    return float(first * scale), float(each * scale), float(scale)
 
 
 def build_sources(world: World, targets: Targets, afterglow: float) -> Sources:

@@ -250,8 +250,10 @@ def first_crossing(
 @kernel
 def _crosses(horizon: Table, piece: Outline, radius: float, slack: float) -> bool:
     """Touching is not crossing, except at a far end, where the next piece takes over."""
-    if nearest(piece, 0.0, 0.0).distance >= radius:
+    if nearest(piece, 0.0, 0.0).distance >= radius - slack:
         return False
-    if piece.sweep >= 360.0 and farthest(piece).distance == radius:
+    far = farthest(piece).distance
+    at_far_end = abs(far - radius) <= slack
+    if at_far_end and piece.sweep >= 360.0:
         return False
-    return _crossing(horizon, piece, radius, slack).distance < math.inf
+    return _crossing(horizon, piece, far if at_far_end else radius, slack).distance < math.inf
