@@ -2,6 +2,7 @@
 
 import pytest
 
+from simcli.errors import SimulationError
 from simcli.records.layout import Kind
 from tests.exact.running import engine_of, rows_until
 
@@ -30,3 +31,18 @@ def test_the_first_ray_sees_a_ball_that_is_emitted_at_the_start(solver):
     }
     spawn, hit = rows_until(engine_of(document), 0)
     assert (spawn.kind, hit.kind, hit.distance) == (Kind.SPAWN, Kind.RAY_HIT, 80)
+
+
+def test_the_digest_of_a_failed_run_does_not_depend_on_its_pauses():
+    document = {
+        "world": {"max_events": 5, "restitution": 0.9},
+        "ball": [{"position": [100, 100], "velocity": [900, 700]}],
+    }
+    digests = set()
+    for pauses in ([10], range(11)):
+        engine = engine_of(document)
+        with pytest.raises(SimulationError, match="max_events"):
+            for until in pauses:
+                rows_until(engine, until)
+        digests.add(engine.digest())
+    assert len(digests) == 1

@@ -54,3 +54,13 @@ def sensor_depth(sensor: Row, x: float, y: float) -> float:
 @kernel
 def sensor_contains(sensor: Row, x: float, y: float) -> bool:
     return sensor_depth(sensor, x, y) >= 0.0
+
+
+@kernel
+def has_set_out(age: float, speeds: float, touch: float) -> bool:
+    """Whether a body has got away from where it began, so that a sensor may send it back there.
+
+    One that begins on the outline enters an instant later, and would be sent back without end.
+    `speeds` is about its speed at the start plus its speed now.
+    """
+    return age * speeds > 1e3 * touch

@@ -31,10 +31,10 @@ class Engine:
         self._sonar: Sonar | None = None
         scenario = world.scenario
         if scenario.ping or scenario.scanner:
-            from simcli.simulation.sonar.sonar import Sonar, needs_motion
+            from simcli.simulation.sonar import sonar
 
-            self._sonar = Sonar(world)
-            motion = motion or needs_motion(scenario)
+            self._sonar = sonar.Sonar(world)
+            motion = motion or sonar.needs_motion(scenario)
         # A ping may be asked for at any time, and must then find the moving bodies.
         self._solver = _solver_for(world, motion or scenario.waves.targets == "all")
         self._latest_motion = table(MOTION, 0)
@@ -69,9 +69,12 @@ class Engine:
         return self._tally.metrics(time, solver.bodies(time), kinetic_integral)
 
     def digest(self) -> str:
-        """A hash of the EVENT rows so far, and then of the live bodies' state, field by field."""
+        """A hash of the EVENT rows so far, and then of the live bodies' state, field by field.
+
+        A failed run has no final state: the solver may be ahead of the failure, by a whole batch.
+        """
         whole, bodies = self._hash.copy(), self._solver.bodies(self.time)
-        for field in _FINAL_FIELDS:
+        for field in () if self._failure else _FINAL_FIELDS:
             whole.update(np.asarray(bodies[field]).astype("<f8").data)
         return f"v1:{whole.hexdigest()}"
 

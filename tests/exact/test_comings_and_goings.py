@@ -104,3 +104,25 @@ def test_paths_through_corners_and_along_outlines_enter_twice_at_most(shape, gra
         world = {"gravity": [0, gravity], "max_events": 50}
         events, _ = run({"duration": 1, "world": world, "ball": [ball], "sensor": [sensor]})
         assert list(events.kind) == ["enter", "leave", "enter", "leave"][: len(events)]
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e3 / 3])
+@pytest.mark.parametrize("shape", ["circle", "rect"])
+@pytest.mark.parametrize("velocity", [(-40, 0), (0, 100)], ids=["inward", "along"])
+def test_a_ball_that_begins_on_the_outline_of_its_respawn_sensor_runs_on(velocity, shape, unit):
+    size = {"radius": 20 * unit} if shape == "circle" else {"size": [40 * unit] * 2}
+    world = {"size": [200 * unit] * 2, "gravity": [-1000 * unit, 0], "max_events": 50}
+    start = {"position": [140 * unit, 120 * unit], "velocity": [v * unit for v in velocity]}
+    sensor = {"shape": shape, "position": [120 * unit] * 2, "action": "respawn", **size}
+    ball = {"radius": 10 * unit, **start}
+    assert not run({"duration": 0.1, "world": world, "ball": [ball], "sensor": [sensor]})[0]
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e3 / 3])
+@pytest.mark.parametrize(("x", "kinds"), [(120, []), (120.00001, ["enter", "leave"])])
+def test_a_tangent_passes_a_round_sensor_by(x, kinds, unit):
+    ball = {"position": [x * unit, 160 * unit], "velocity": [0, -40 * unit], "radius": unit}
+    sensor = {"shape": "circle", "position": [140 * unit] * 2, "radius": 20 * unit}
+    world = {"size": [200 * unit] * 2}
+    events, _ = run({"duration": 1, "world": world, "ball": [ball], "sensor": [sensor]})
+    assert events.kind.tolist() == kinds

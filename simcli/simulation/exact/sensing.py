@@ -3,14 +3,17 @@
 import math
 
 from simcli.numerics.jit import Row, kernel
-from simcli.numerics.roots import NEVER, dips
+from simcli.numerics.roots import NEVER
 from simcli.records.layout import Kind
-from simcli.simulation.drive import sensor_depth
-from simcli.simulation.exact.gaps import circle_gap, line_meeting, span
+from simcli.simulation.drive import has_set_out, sensor_depth
+from simcli.simulation.exact.gaps import curved_meetings, line_meeting, span
 from simcli.simulation.exact.lifecycle import take_out
 from simcli.simulation.exact.paths import Path, later, log_event, path_at, size
 from simcli.simulation.exact.state import NONE, Presence, Stage
 from simcli.world.layout import Action, Shape
+
+_TANGENT = 1e-3
+"""A path that goes no deeper into a circle than this share of `touch` does not enter it."""
 
 
 @kernel
@@ -27,8 +30,9 @@ def sensor_time(stage: Stage, index: int, number: int, leaving: bool, horizon: f
         return start  # It has appeared here, or wrapped round the world.
     path = Path(x - sensor.x, y - sensor.y, vx, vy, ax, ay)
     if sensor["shape"] == Shape.CIRCLE:
-        c0, c1, c2, c3, c4 = circle_gap(path, sensor.radius, side)
-        time = start + dips(c0, c1, c2, c3, c4, span(horizon, start))[0]
+        # A tangent passes by, whichever way it has rounded.
+        blur, reach = _TANGENT * touch, span(horizon, start)
+        time = start + curved_meetings(path, sensor.radius, side, blur, blur, reach)[0]
     else:
         time = start + _rect_wait(sensor, path, side, touch)
     if not leaving and number == life.sensor_left and time <= life.sensed:
@@ -41,7 +45,10 @@ def sensor_time(stage: Stage, index: int, number: int, leaving: bool, horizon: f
 def enter(stage: Stage, index: int, number: int, t: float) -> None:
     life, sensor = stage.lives[index], stage.sensors[stage.features[number].sensor]
     # A ball that begins inside the sensor that would send it back must leave it first.
-    if sensor.action == Action.REMOVE or (sensor.action == Action.RESPAWN and t > life.born):
+    start, now = stage.starts[index], path_at(stage.balls[index], stage.flights[index], t)
+    speeds = size(start.vx, start.vy) + size(now.vx, now.vy)
+    away = has_set_out(t - life.born, speeds, stage.rules.touch)
+    if sensor.action == Action.REMOVE or (sensor.action == Action.RESPAWN and away):
         take_out(stage, index, t, Kind.REMOVE, sensor.id)
         if sensor.action == Action.RESPAWN:
             stage.flights[index].presence, life.due, life.tries = Presence.DUE, t, 0
