@@ -36,7 +36,7 @@ def measure(
         skin = 4.0 * run.precision
     else:
         skin = pair.slop if a.supported or b.supported else run.touch
-    count, gap, nx, ny, on_b = measure_round(a, b, a.form == Form.ROUND, vertices, first, skin)
+    count, gap, nx, ny, on_b = measure_round(a, b, vertices, first, skin, run.dt)
     if b.form == Form.OUTSIDE and (
         gap < -ring_depth(run, pair, a) or not spans(b, vertices, -nx, -ny)
     ):

@@ -10,19 +10,27 @@ from simcli.simulation.contact.points import Plane, curve_on_face, velocity_of, 
 
 
 @kernel
-def measure_round(a: Row, b: Row, on_b: bool, vertices: Table, point: Row, skin: float) -> Plane:
-    """The other part is a circle; the owner, b if `on_b`, is anything convex. A circle whose
+def measure_round(a: Row, b: Row, vertices: Table, point: Row, skin: float, dt: float) -> Plane:
+    """One part is a circle, and the other, the owner, is anything convex. A circle whose
     course takes it less than `skin` into a corner or another circle has no contact point."""
+    on_b = a.form == Form.ROUND
     owner, circle = (b, a) if on_b else (a, b)
-    x, y, nx, ny, on_face = owner.px, owner.py, 1.0, 0.0, False
+    x, y, nx, ny, width = owner.px, owner.py, 1.0, 0.0, 0.0
     if owner.form == Form.HULL or owner.form == Form.WALL:
-        x, y, nx, ny, on_face = _nearest_feature(owner, vertices, circle.px, circle.py)
+        x, y, nx, ny, width = _nearest_feature(owner, vertices, circle.px, circle.py)
     dx, dy = circle.px - x, circle.py - y
     radii = circle.radius + owner.radius
     count, curve = 1, 0.0
-    if on_face:
+    if width > 0.0:
         distance = nx * dx + ny * dy
         curve = curve_on_face(owner, circle, circle.px, circle.py, nx, ny)
+        if owner.w != 0.0:
+            # A face that rolls over a circle may be past it before the tick is out.
+            vx, vy = velocity_of(owner, circle.px, circle.py)
+            along, sweep = nx * dy - ny * dx, (nx * (circle.pvy - vy) - ny * (circle.pvx - vx)) * dt
+            room = max(0.0, width - along if sweep > 0.0 else along)
+            if room < abs(sweep):
+                curve *= room / abs(sweep)
     else:
         distance = length(dx, dy)
         if distance > 0.0:
@@ -45,8 +53,8 @@ def measure_round(a: Row, b: Row, on_b: bool, vertices: Table, point: Row, skin:
 @inlined
 def _nearest_feature(
     hull: Row, vertices: Table, x: float, y: float
-) -> tuple[float, float, float, float, bool]:
-    """A vertex, a face's normal, and whether the face rather than the vertex is nearest."""
+) -> tuple[float, float, float, float, float]:
+    """A vertex, a face's normal, and the face's width; 0 if the vertex is nearer than the face."""
     best, highest = int(hull.first_vertex), -math.inf
     for index in range(hull.first_vertex, hull.first_vertex + hull.vertex_count):
         face = vertices[index]
@@ -54,12 +62,13 @@ def _nearest_feature(
         if height > highest:
             best, highest = index, height
     face, end = vertices[best], vertices[next_vertex(hull, best)]
-    if hull.form == Form.HULL:
-        if face.nx * (y - face.y) - face.ny * (x - face.x) < 0.0:
-            return face.x, face.y, face.nx, face.ny, False
-        if face.nx * (y - end.y) - face.ny * (x - end.x) > 0.0:
-            return end.x, end.y, face.nx, face.ny, False
-    return face.x, face.y, face.nx, face.ny, True
+    if hull.form == Form.WALL:
+        return face.x, face.y, face.nx, face.ny, math.inf
+    along = face.nx * (y - face.y) - face.ny * (x - face.x)
+    width = face.nx * (end.y - face.y) - face.ny * (end.x - face.x)
+    if along > width:
+        return end.x, end.y, face.nx, face.ny, 0.0
+    return face.x, face.y, face.nx, face.ny, width if along >= 0.0 else 0.0
 
 
 @inlined

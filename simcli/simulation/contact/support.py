@@ -116,9 +116,9 @@ def _watch_depth(space: Space, pair: Row, point: Row) -> None:
     """The deeper a contact is, the less it yields. In the end one of the two is crushed."""
     run, a, b = space.run[0], space.parts[pair.a], space.parts[pair.b]
     depth = -point.gap / pair.girth
-    pair.leeway = -GIVE * pair.slop * run.tick_rate * min(max(8.0 * depth - 0.25, 0.0), 0.875)
     # A tick's path is a chord, which ends by closing on a curved one.
-    pair.leeway += 0.5 * run.dt * max(-point.curve, 0.0)
+    usual, chord = GIVE * pair.slop * run.tick_rate, 0.5 * run.dt * max(-point.curve, 0.0)
+    pair.leeway = chord - (usual + chord) * min(max(8.0 * depth - 0.25, 0.0), 0.875)
     if point.gap < -GIVE * pair.slop and is_paddle(space, b):
         block(space, b, point)
     if depth > (0.75 if b.inverse_mass > 0.0 else run.crush_depth):
