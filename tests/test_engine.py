@@ -4,6 +4,7 @@ import pytest
 
 from simcli.errors import SimulationError
 from simcli.records.layout import Kind
+from simcli.simulation.sonar.sonar import BATCH_EVENTS
 from tests.exact.running import engine_of, rows_until
 
 
@@ -46,3 +47,15 @@ def test_the_digest_of_a_failed_run_does_not_depend_on_its_pauses():
                 rows_until(engine, until)
         digests.add(engine.digest())
     assert len(digests) == 1
+
+
+def test_the_solver_comes_first_where_the_sonar_fills_a_batch_within_an_instant():
+    document = {
+        "emitter": [{"position": [100, 100], "count": 1, "start": 0.5}],
+        "obstacle": [{"shape": "ring", "position": [400, 300], "radius": 50}],
+        "scanner": [{"position": [400, 300], "beams": 900, "spread": 360, "interval": 0.5}] * 20,
+    }
+    events = rows_until(engine_of(document), 0.7)
+    at_once = events[events.t == 0.5]
+    assert len(at_once) > BATCH_EVENTS
+    assert at_once.kind[0] == Kind.SPAWN

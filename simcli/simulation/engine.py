@@ -105,6 +105,9 @@ class Engine:
         self._latest_motion = table(MOTION, 0)
         for heard in self._sonar.advance(solved._replace(motion=known)):
             cut = math.inf if heard.until == solved.until else heard.until
+            if len(heard.events):
+                # The sonar may have paused within an instant, which is then after its `until`.
+                cut = max(cut, float(heard.events["t"][-1]))
             due, events = _split(events, cut)
             pieces, motion = _split(motion, cut)
             # At one instant the solver's events come first.

@@ -58,7 +58,9 @@ class Sonar:
         self._rules = _rules(world, self._targets)
         self._sources = build_sources(world, self._targets, self._rules[0].afterglow)
         self._store = store = Storage(len(self._sources.pings) + len(self._sources.scanners))
-        self._events, self._waiting = table(EVENT, BATCH_EVENTS), table(MOTION, 0)
+        self._events = table(EVENT, BATCH_EVENTS)
+        self._waiting: list[Table] = []
+        """Motion that is not yet due. One instant can bring many batches of it."""
         self._extra_pings = 0
         for row, ping in enumerate(self._sources.pings):
             if ping.count:
@@ -68,21 +70,23 @@ class Sonar:
 
     def advance(self, batch: Batch) -> Iterator[Batch]:
         """Yield the sonar's own events up to the end of a solver's batch."""
-        motion = batch.motion
-        if len(self._waiting):
-            motion = np.concatenate((self._waiting, motion))
+        if len(batch.motion):
+            self._waiting.append(batch.motion)
         if (until := batch.until) < self._now:
             # The solver has more to say about this instant, and its events come first.
-            self._waiting = motion
             yield Batch(self._events[:0], table(MOTION, 0), until)
             return
+        motion = batch.motion[:0]
+        if self._waiting and self._waiting[0]["t"][0] <= until:
+            motion = np.concatenate(self._waiting)
+            later = motion[motion["t"] > until]
+            self._waiting = [later] if len(later) else []
         stretch = LEGS_EACH * len(self._targets.stage.targets) + 1024
         times = motion["t"]
         for stop in (*np.unique(times[times < until][stretch::stretch]).tolist(), until):
             due = np.searchsorted(motion["t"], stop, side="right")
             self._targets.follow(motion[:due], self._now, stop)
             motion = motion[due:]
-            self._waiting = motion.copy()
             yield from self._run(max(stop, self._now))
 
     def ping(self, x: float, y: float) -> None:
