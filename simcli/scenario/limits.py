@@ -60,7 +60,7 @@ LARGEST = 1e30
 SMALLEST = 1e-30
 """The least of a number that must be above 0"""
 FINEST = 1e-8
-"""The least radius or side of a body, an obstacle or a sensor, as a share of the world's longer side"""
+"""The least radius or side of a body, an obstacle or a sensor, in longer sides of the world"""
 FARTHEST = 1e5
 """Any coordinate or length, in longer sides of the world"""
 TRAVEL = 1e8

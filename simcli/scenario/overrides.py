@@ -7,14 +7,11 @@ from typing import Any
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
 from simcli.scenario import limits
-from simcli.scenario.arguments import parse_settings, parse_values, parse_vary
 from simcli.scenario.documents import LISTS, Document, name_of, plain, value_at, with_value
 from simcli.scenario.keys import table_at
 from simcli.scenario.model import Range
 from simcli.scenario.source import Source
 from simcli.scenario.text import from_system, listed, nearest, shortened, shown
-
-__all__ = ["overridden", "parse_settings", "parse_values", "parse_vary"]
 
 _ALTERNATIVES = (
     (("scale",), ("width",)),
