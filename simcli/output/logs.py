@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 
 from simcli.numerics.jit import Table
+from simcli.output.background import Background
 from simcli.output.cells import inert, quoted
 from simcli.output.lines import Lines, Spell
 from simcli.output.listings import ITEM, final_items, object_items, spell_in_json, unjoined
@@ -29,6 +30,7 @@ _NAMES = ["a", "b", "origin"]
 
 _GATHER = 2048
 """Events are turned into text in lots of at least this many, which spreads the cost of a call."""
+_PIECES_WAITING = 4
 
 
 def _json_form(kind: Kind) -> str:
@@ -79,6 +81,7 @@ class _LogWriter(Writer):
         self._waiting: list[Table] = []
         self._waiting_rows = 0
         self._stream = Stream(self.path, head.encode("utf-8", "backslashreplace"))
+        self._disk: Background[Bytes] | None = None
 
     def batch(self, batch: Batch) -> None:
         if len(batch.events) and len(events := self._select(np.asarray(batch.events))):
@@ -88,10 +91,10 @@ class _LogWriter(Writer):
                 self._flush()
 
     def close(self, final: Scene | None) -> None:
-        try:
+        with contextlib.ExitStack() as afterwards:
+            afterwards.callback(self._end, final)
+            afterwards.callback(lambda: self._disk and self._disk.finish())
             self._flush()
-        finally:
-            self._end(final)
 
     def files(self) -> list[str]:
         return [self.name] if self._stream.readable else []
@@ -111,8 +114,10 @@ class _LogWriter(Writer):
         )
 
     def _write(self, pieces: Iterable[Bytes]) -> None:
+        """The system takes as long to store the text as we do to make it, so the two overlap."""
+        self._disk = self._disk or Background(self._stream.append, _PIECES_WAITING)
         for piece in pieces:
-            self._stream.append(piece)
+            self._disk.put(piece)
 
     def _end(self, final: Scene | None) -> None:
         self._stream.close()
@@ -141,7 +146,7 @@ class JsonWriter(_LogWriter):
         super().__init__(folder, name, world, spell_in_json, head)
         self._has_events = False
         try:
-            super()._write(unjoined(object_items(world)))
+            self._stream.extend(unjoined(object_items(world)))
             self._stream.append(b'\n ],\n "events": [')
         except BaseException:
             with contextlib.suppress(OSError):
@@ -149,9 +154,8 @@ class JsonWriter(_LogWriter):
             raise
 
     def _write(self, pieces: Iterable[Bytes]) -> None:
-        for piece in pieces:
-            self._stream.append(piece if self._has_events else piece[1:])
-            self._has_events = True
+        super()._write(pieces if self._has_events else unjoined(pieces))
+        self._has_events = True
 
     def _end(self, final: Scene | None) -> None:
         between, tail = b'\n ],\n "final": {', b"\n }}\n"
@@ -159,7 +163,7 @@ class JsonWriter(_LogWriter):
             self._stream.append(between)
             between = b""
             if final:
-                super()._write(unjoined(final_items(self._world, final)))
+                self._stream.extend(unjoined(final_items(self._world, final)))
         finally:
             self._stream.close(between + tail)
 
@@ -169,8 +173,7 @@ class ObjectsWriter(Writer):
         super().__init__(folder, name)
         stream = Stream(self.path, b"[")
         try:
-            for piece in unjoined(object_items(world)):
-                stream.append(piece)
+            stream.extend(unjoined(object_items(world)))
         finally:
             stream.close(b"\n]\n")
 

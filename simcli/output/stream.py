@@ -1,5 +1,6 @@
 """A file that grows by whole pieces, and can still be ended well when the disk has filled up."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from numpy import uint8
@@ -29,6 +30,10 @@ class Stream:
             self._file.seek(self._whole)
             raise
         self._whole += len(piece)
+
+    def extend(self, pieces: Iterable[NDArray[uint8]]) -> None:
+        for piece in pieces:
+            self.append(piece)
 
     def close(self, tail: bytes = b"") -> None:
         with self._file:

@@ -174,11 +174,11 @@ def test_a_kill_between_renames_is_mended_by_the_next_run(tmp_path, finished, mo
 
 
 def test_ctrl_c_in_the_middle_of_a_write_waits_for_its_end(out, monkeypatch):
-    append = Stream.append
+    append, calls = Stream.append, itertools.count()
 
     def interrupted(stream, piece):
         append(stream, piece[:100])
-        if len(piece) > 100_000:
+        if len(piece) > 10_000 and next(calls) == 0:
             signal.raise_signal(signal.SIGINT)
         append(stream, piece[100:])
 
