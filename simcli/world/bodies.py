@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
+from simcli.numerics.beats import beat
 from simcli.numerics.draws import Draws
 from simcli.numerics.jit import Table
 from simcli.numerics.trig import cos_sin
@@ -50,7 +51,8 @@ def describe_members(
     if not isinstance(declared, Fill):
         rows["x"], rows["y"] = members.vector("position", declared.position)
     if isinstance(declared, Emitter):
-        rows["due"] = declared.start + np.arange(len(rows)) * declared.interval
+        first, step, scale = beat(declared.start, declared.interval)
+        rows["due"] = (first + np.arange(len(rows)) * step) / scale
 
     if isinstance(declared, Body) or (not isinstance(declared, Ball) and declared.shape):
         return _describe_polygons(rows, members, declared, path, first_vertex)

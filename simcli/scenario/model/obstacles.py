@@ -60,7 +60,7 @@ class Motion(Table):
     ]
     """[[t, dx, dy], …]: offsets from the obstacle's place, at rising times."""
     loop: Flag = False
-    """Starts again after the last offset, rather than staying there."""
+    """Repeats the path. If that ends elsewhere, it first goes straight back at its mean speed."""
 
     def mistakes(self) -> Iterator[Mistake]:
         for index in range(1, len(self.offsets)):

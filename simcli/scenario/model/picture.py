@@ -18,6 +18,7 @@ from simcli.scenario.model.values import (
     PositiveCount,
     Table,
     either,
+    number,
 )
 
 Overlay = TypeVar("Overlay", bound=Table)
@@ -45,7 +46,7 @@ else:
 class Render(Table):
     """The frames. Nothing here changes the physics."""
 
-    fps: Positive = 30.0
+    fps: Annotated[float, number(ge=limits.SLOWEST_FPS)] = 30.0
     """Frames for each second of video."""
     scale: Positive | None = None
     """Pixels for each unit of length: 1, except that a world whose longer side is under 100 or
