@@ -98,7 +98,7 @@ def _number(schema: Schema) -> str:
     if least == limits.SMALLEST:
         return f"{kind} > 0"
     if most < 1e9:
-        return f"{kind}, {least:,g} to {most:,g}"
+        return f"{kind}, {least:,g} to {most:,.10g}"
     return f"{kind} ≥ {least:g}" if least > -1e9 else kind
 
 

@@ -48,8 +48,6 @@ FRAMES = 10_000_000
 """Frames of a run that writes gif, mp4, png, masks or npz"""
 NUMBERED_FRAMES = 1_000_000_000
 """Frames of any other run, where they only number the events"""
-SLOWEST_FPS = 0.01
-"""The least `render.fps`"""
 PICTURE_SIDE = 16_384
 """Pixels along a side of a frame"""
 PICTURE_PIXELS = 8192 * 8192

@@ -107,6 +107,7 @@ PERIODIC = {"world": {"walls": "periodic"}}
         (ball(radius={"min": 1, "max": 2}), "ball.a.radius", "[[fill]]"),
         ({"seed": -1}, "seed", "at least 0"),
         ({"render": {"fps": 1e-9}}, "render.fps", "at least 0.01"),
+        ({"render": {"fps": 1e30}}, "render.fps", "at most 1,000,000"),
         (ball(radius=1e-9), "ball.a.radius", "float64"),
         ({"sensor": [{**CIRCLE, "radius": 1e-9}]}, "sensor.sensor-0.radius", "float64"),
         (fill(radius={"min": 1e-9, "max": 1}), "fill.f.radius", "float64"),

@@ -46,7 +46,7 @@ else:
 class Render(Table):
     """The frames. Nothing here changes the physics."""
 
-    fps: Annotated[float, number(ge=limits.SLOWEST_FPS)] = 30.0
+    fps: Annotated[float, number(ge=0.01, le=1_000_000)] = 30.0
     """Frames for each second of video."""
     scale: Positive | None = None
     """Pixels for each unit of length: 1, except that a world whose longer side is under 100 or
