@@ -21,7 +21,7 @@ class Selection:
         self._kinds = np.array([kind.name.lower() in (log.kinds or ()) for kind in Kind])
         involving = log.involving or ()
         # NOBODY is −1, and so finds the flag at the end.
-        self._objects = np.append(objects.select(involving), False) if involving else np.empty(0)
+        self._objects = np.append(objects.select(involving), False)
         self._every_wave = "wave" in involving
         self._waves = [FIRST_WAVE - int(m[1]) for name in involving if (m := _WAVE.fullmatch(name))]
 

@@ -138,6 +138,12 @@ def test_filters_thin_the_log_and_nothing_else(tmp_path, filters, keeps):
     assert (summary["digest"], summary["metrics"]) == (whole.digest, whole.metrics)
 
 
+@pytest.mark.parametrize("key", ["kinds", "involving"])
+def test_an_empty_filter_lets_nothing_pass(tmp_path, key):
+    log, seen = logged(EVERY_KIND | {"log": {key: []}}, tmp_path)
+    assert seen and log["events"] == []
+
+
 @given(
     st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=20),
     st.text(max_size=8),
