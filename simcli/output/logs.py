@@ -93,7 +93,7 @@ class _LogWriter(Writer):
     def close(self, final: Scene | None) -> None:
         with contextlib.ExitStack() as afterwards:
             afterwards.callback(self._end, final)
-            afterwards.callback(lambda: self._disk and self._disk.finish())
+            afterwards.callback(lambda: self._disk.finish() if self._disk else None)
             self._flush()
 
     def files(self) -> list[str]:

@@ -38,4 +38,5 @@ class Selection:
 
     def _involved(self, ids: NDArray[np.int32]) -> NDArray[np.bool_]:
         waves = ids <= FIRST_WAVE if self._every_wave else np.isin(ids, self._waves)
-        return np.logical_or(self._objects[np.maximum(ids, NOBODY)], waves)
+        involved: NDArray[np.bool_] = self._objects[np.maximum(ids, NOBODY)] | waves
+        return involved
