@@ -59,3 +59,15 @@ def test_the_solver_comes_first_where_the_sonar_fills_a_batch_within_an_instant(
     at_once = events[events.t == 0.5]
     assert len(at_once) > BATCH_EVENTS
     assert at_once.kind[0] == Kind.SPAWN
+
+
+@pytest.mark.parametrize("solver", ["exact", "contact"])
+def test_an_emitter_keeps_the_same_round_times_as_a_ping(solver):
+    emitter = {"name": "gun", "position": [100, 100], "velocity": [300, 0]}
+    document = {
+        "world": {"solver": solver},
+        "emitter": [emitter | {"count": 4, "interval": 0.1}],
+        "ping": [{"source": "gun.3", "time": 0.3}],
+    }
+    events = rows_until(engine_of(document), 0.3)
+    assert events.t.tolist() == [0, 0.1, 0.2, 0.3, 0.3]

@@ -100,3 +100,17 @@ def test_a_dead_ball_dropped_on_a_lighter_one_rests_there(mass):
     events, engine = run(document | {"duration": 1.5})
     assert list(events[events.kind == "rest"].a) == ["high"]
     assert engine.scene().bodies.y == pytest.approx([590, 570], abs=0.05)
+
+
+@pytest.mark.parametrize("restitution", [0, 0.5])
+@pytest.mark.parametrize("gap", [16, 18, 19.9])
+def test_a_ball_comes_to_rest_in_the_cleft_between_two_discs(gap, restitution):
+    apart = 50 + gap / 2
+    discs = [{"shape": "circle", "position": [400 + x, 300], "radius": 50} for x in (-apart, apart)]
+    world = {"gravity": [0, 980], "restitution": restitution}
+    ball = {"name": "ball", "position": [387 + gap / 2, 100]}
+    events, engine = run({"duration": 4, "world": world, "ball": [ball], "obstacle": discs})
+    assert "rest" in events.kind
+    assert events.t[-1] < 3
+    seat = [400, 300 - (60**2 - apart**2) ** 0.5]
+    assert state_of(engine, "ball")[:2] == pytest.approx(seat, abs=0.05)

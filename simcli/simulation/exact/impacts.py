@@ -8,6 +8,7 @@ from simcli.records.layout import Kind, write_event
 from simcli.simulation.exact.guards import watch_burst, watch_pinch
 from simcli.simulation.exact.paths import log_event, move_to, path_at, seen_from, size
 from simcli.simulation.exact.rebound import (
+    FREE_IMPACTS,
     Verdict,
     count_burst,
     free_rebound,
@@ -105,7 +106,13 @@ def collide_surface(stage: Stage, index: int, number: int, t: float) -> None:
     verdict = _past_rounding(verdict, approach, speeds, rules, ball.radius)
     rebound, still = verdict.rebound, mover.vx == 0.0 and mover.vy == 0.0
     if verdict.settles:
-        slip = _pay_for_hop(slip, approach, rebound, feature.form != Form.FACE)
+        paid = _pay_for_hop(slip, approach, rebound, feature.form != Form.FACE)
+        stuck = flight.burst > FREE_IMPACTS and elapsed * abs(slip) <= rules.touch
+        if paid != slip and stuck and approach > GRAZE * abs(slip):
+            # In a wedge such hops can repeat for ever. Mirror reflections always lead out.
+            rebound = approach
+        else:
+            slip = paid
     elif still and restitution < 1.0 and restitution * approach < least_rebound(flight):
         # The end of a burst: a ball that is wedged between fixed surfaces stops rattling.
         rebound, slip = 0.0, slip if abs(slip) > least_rebound(flight) else 0.0
