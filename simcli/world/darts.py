@@ -38,8 +38,7 @@ class Darts:
         """The next `tries` places of each of these bodies, one body after another."""
         counter = (self.thrown[rows, None] + np.arange(tries, dtype=np.uint64)).ravel()
         rows = np.repeat(rows, tries)
-        state: NDArray[np.uint64] = self.tickets[rows] + counter * np.uint64(0x9E3779B97F4A7C15)
-        bits = _scrambled(state)
+        bits = _scrambled(np.add(self.tickets[rows], counter * np.uint64(0x9E3779B97F4A7C15)))
         left, top = self.left[rows], self.top[rows]
         x = left + (self.right[rows] - left) * ((bits >> np.uint64(32)) / 2.0**32)
         y = top + (self.bottom[rows] - top) * (bits.astype(np.uint32) / 2.0**32)

@@ -92,7 +92,7 @@ class Shapes:
 
     def edges(self, rows: Indices) -> Edges:
         first, count = self.first[rows], self.count[rows]
-        ring: Indices = first + np.arange(count.max() + 1)[:, None] % count
+        ring = np.add(first, np.arange(count.max() + 1)[:, None] % count)
         x, y = self.corners[:, 0][ring], self.corners[:, 1][ring]
         return Edges(x[:-1], y[:-1], x[1:] - x[:-1], y[1:] - y[:-1])
 
@@ -115,7 +115,7 @@ class Shapes:
         if len(self.corners):
             shape, corner = expand(self.first, self.count)
             first = self.first[shape]
-            following: Indices = first + (corner - first + 1) % self.count[shape]
+            following = np.add(first, (corner - first + 1) % self.count[shape])
             (x, y), (next_x, next_y) = self.corners[corner].T, self.corners[following].T
             twice = np.bincount(shape, x * next_y - y * next_x, len(self))
             areas = np.where(self.count > 0, twice / 2, areas)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from simcli.errors import Mistake
 from simcli.scenario import limits
+from simcli.scenario.colors import Color
 from simcli.scenario.model.looks import LineWidth
 from simcli.scenario.model.overlays import FlashesKey, HudKey, LabelsKey, TrailsKey, VectorsKey
 from simcli.scenario.model.sprites import Timed, order_mistakes
@@ -92,5 +93,5 @@ class Render(Table):
         if self.given("border_width") and not self.given("border"):
             fix = 'Add its colour, such as border = "gray".'
             yield Mistake("has no meaning without border", fix, ("border_width",))
-        if type(self.background) is tuple:
+        if isinstance(self.background, tuple) and not isinstance(self.background, Color):
             yield from order_mistakes(self.background, "background")
