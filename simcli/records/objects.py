@@ -66,7 +66,7 @@ class Objects:
         if len(self._names) <= len(self):
             spelt = [name for group in self.groups for name in group.names()]
             self._names = np.array([*spelt, None], object)
-        names = self._names[np.maximum(ids, NOBODY)]
+        names: NDArray[np.object_] = self._names[np.maximum(ids, NOBODY)]
         waves = np.flatnonzero(ids <= FIRST_WAVE)
         names[waves] = [self.name(id) for id in ids[waves].tolist()]
         return names

@@ -42,18 +42,10 @@ def paddle_velocity(paddle: Row, place: float, aim: float) -> float:
 def sensor_depth(sensor: Row, x: float, y: float) -> float:
     """How far a point is inside a sensor; negative outside."""
     dx, dy = x - sensor.x, y - sensor.y
-    depth: float
     if sensor["shape"] == Shape.CIRCLE:
-        depth = sensor.radius - math.sqrt(dx * dx + dy * dy)
-    else:
-        along, across = dx * sensor.cos + dy * sensor.sin, dy * sensor.cos - dx * sensor.sin
-        depth = min(sensor.half_width - abs(along), sensor.half_height - abs(across))
-    return depth
-
-
-@kernel
-def sensor_contains(sensor: Row, x: float, y: float) -> bool:
-    return sensor_depth(sensor, x, y) >= 0.0
+        return float(sensor.radius - math.sqrt(dx * dx + dy * dy))
+    along, across = dx * sensor.cos + dy * sensor.sin, dy * sensor.cos - dx * sensor.sin
+    return float(min(sensor.half_width - abs(along), sensor.half_height - abs(across)))
 
 
 @kernel

@@ -64,7 +64,7 @@ class Tally:
     def metrics(self, time: float, bodies: Table, kinetic_integral: float) -> Metrics:
         world, count = self._world, len(bodies)
         body_seconds = count * time - self._births_less_deaths
-        sensors = world.objects.names(world.sensors["id"]) if len(world.sensors) else []
+        sensors = world.objects.names(world.sensors["id"]).tolist() if len(world.sensors) else []
         return {
             "events": int(self._kinds.sum()),
             "collisions": int(self._kinds[Kind.COLLISION]),
