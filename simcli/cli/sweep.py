@@ -188,7 +188,7 @@ def _print_table(plan: "Plan", overview: "Overview", show: str) -> None:
 
 
 def _say_result(overview: "Overview", out: Path, *, quiet: bool) -> None:
-    from simcli.sweep.tables import RESULTS
+    from simcli.output.names import RESULTS
 
     for name, message in overview.failures:
         say(f"{name}: {message}", "bold red", label="failed")

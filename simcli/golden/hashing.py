@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from simcli.golden.baseline import Checkpoint
 from simcli.numerics.jit import Table
+from simcli.records.events import EVENT_FLOATS, EVENT_IDS
 from simcli.records.objects import Objects
 from simcli.records.snapshot import Pixels
 
-_EVENT_FLOATS = "t x y nx ny speed impulse vax vay vbx vby distance direction".split()  # noqa: SIM905
 _STATE_FLOATS = ("x", "y", "vx", "vy", "angle", "spin")
 
 
@@ -58,7 +58,7 @@ class PhysicsHash:
 
     def _take(self, events: Table) -> None:
         if len(events):
-            self._hash.update(self._words(events, _EVENT_FLOATS, ["a", "b", "origin"]).data)
+            self._hash.update(self._words(events, EVENT_FLOATS, EVENT_IDS).data)
             self._count += len(events)
 
     def _note(self) -> None:

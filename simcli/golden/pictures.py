@@ -10,12 +10,12 @@ from simcli.golden.findings import Finding, Picture
 from simcli.golden.hashing import hash_frame
 from simcli.golden.images import difference_image, distances, from_png, measure, to_png
 from simcli.golden.options import Leniency
+from simcli.output.formats import MOST_MASKED_OBJECTS
 from simcli.records.snapshot import Frame, Pixels
 from simcli.running.playback import Playback
 from simcli.text import counted
 
 _MOST_NAMES = 4
-_MOST_MASKED_OBJECTS = np.iinfo(np.uint16).max
 
 
 class FrameComparison:
@@ -93,7 +93,7 @@ class FrameComparison:
 
 def _objects_at(changed: NDArray[np.bool_], playback: Playback, frame: Frame) -> list[str]:
     objects = playback.world.objects
-    if playback.renderer is None or len(objects) > _MOST_MASKED_OBJECTS:
+    if playback.renderer is None or len(objects) > MOST_MASKED_OBJECTS:
         return []
     labels, counts = np.unique(playback.renderer.mask(frame.scene)[changed], return_counts=True)
     labels = labels[np.argsort(-counts, kind="stable")]

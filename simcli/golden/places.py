@@ -14,12 +14,13 @@ import tomli
 from simcli.errors import Mistake, ScenarioError
 from simcli.golden import store
 from simcli.golden.hashing import hash_bytes
+from simcli.output.names import SCENARIO, SUMMARY, SWEEP, as_file_name
 from simcli.scenario.model import Scenario
 
 DEFAULT_DIRECTORY = Path("golden")
 _FOLDER_NAME = re.compile(r".*-[0-9a-f]{8}")
 _LONGEST_STEM = 48
-_BESIDE_A_COPY = {store.HEADER, "frames.txt", "summary.json", "sweep.json"}
+_BESIDE_A_COPY = {store.HEADER, "frames.txt", SUMMARY, SWEEP}
 """Baselines, runs and sweeps each keep a `scenario.toml`, which is no scenario to check."""
 
 
@@ -47,7 +48,7 @@ class Case:
             identity += repr(sorted(self.overrides.items()))
         stem = unicodedata.normalize("NFC", _as_text(self.file.stem))
         stem = re.sub(r"[^\w-]+", "_", stem)[:_LONGEST_STEM]
-        return _as_file_name(f"{stem}-{hash_bytes(identity.encode())[:8]}")
+        return as_file_name(f"{stem}-{hash_bytes(identity.encode())[:8]}")
 
     @property
     def folder(self) -> Path:
@@ -85,7 +86,7 @@ def orphans(directory: Path) -> Iterator[tuple[Path, str]]:
         if folder.is_symlink() or not _FOLDER_NAME.fullmatch(folder.name):
             continue
         source = store.source_of(folder)
-        if source and not (_absolute(directory).parent / _as_file_name(source)).exists():
+        if source and not (_absolute(directory).parent / as_file_name(source)).exists():
             yield folder, source
 
 
@@ -100,10 +101,6 @@ def _as_text(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def _as_file_name(text: str) -> str:
-    return os.fsdecode(text.encode())
-
-
 def _scenarios_under(root: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(root):
         if "pyvenv.cfg" in names:
@@ -111,7 +108,7 @@ def _scenarios_under(root: Path) -> Iterator[Path]:
             continue
         subfolders[:] = sorted(n for n in subfolders if n[0] != "." and n != "node_modules")
         if _BESIDE_A_COPY.intersection(names):
-            names = [name for name in names if name != "scenario.toml"]
+            names = [name for name in names if name != SCENARIO]
         tomls = (
             Path(folder, n) for n in sorted(names) if n[0] != "." and n[-5:].lower() == ".toml"
         )

@@ -18,15 +18,13 @@ from simcli.output.selection import Selection
 from simcli.output.splice import Bytes
 from simcli.output.stream import Stream
 from simcli.output.writer import Writer
-from simcli.records.events import LOG_FIELDS, STORED_AS
+from simcli.records.events import EVENT_FLOATS, EVENT_IDS, LOG_FIELDS, STORED_AS
 from simcli.records.layout import Batch, Kind
 from simcli.records.snapshot import Scene
 from simcli.world.world import World
 
 LOG_VERSION = 1
 
-_FLOATS = "t x y nx ny speed impulse vax vay vbx vby distance direction".split()  # noqa: SIM905
-_NAMES = ["a", "b", "origin"]
 
 _GATHER = 2048
 """Events are turned into text in lots of at least this many, which spreads the cost of a call."""
@@ -76,7 +74,12 @@ class _LogWriter(Writer):
         self._world = world
         self._select = Selection(world.scenario.log, world.objects)
         self._lines = Lines(
-            self.forms, world.objects, spell, floats=_FLOATS, integers=["frame"], names=_NAMES
+            self.forms,
+            world.objects,
+            spell,
+            floats=EVENT_FLOATS,
+            integers=["frame"],
+            names=EVENT_IDS,
         )
         self._waiting: list[Table] = []
         self._waiting_rows = 0
@@ -108,9 +111,9 @@ class _LogWriter(Writer):
 
     def _text(self, events: Table) -> Iterator[Bytes]:
         frames = self._world.timeline.frame_of(events["t"])
-        integers = np.column_stack([frames, *(events[name] for name in _NAMES)])
+        integers = np.column_stack([frames, *(events[name] for name in EVENT_IDS)])
         return self._lines.fill(
-            events["kind"], structured_to_unstructured(events[_FLOATS]), integers
+            events["kind"], structured_to_unstructured(events[EVENT_FLOATS]), integers
         )
 
     def _write(self, pieces: Iterable[Bytes]) -> None:

@@ -9,6 +9,8 @@ SUMMARY = "summary.json"
 SCENARIO = "scenario.toml"
 INCOMPLETE = "incomplete"
 ASSETS = "assets"
+SWEEP = "sweep.json"
+RESULTS = "results.csv"
 SUBFOLDERS = ("frames", "masks", ASSETS)
 
 _FORBIDDEN = r'\x00-\x1f\x7f-\x9f/\\:*?"<>|\ud800-\udc7f\udd00-\udfff'

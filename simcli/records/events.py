@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.numerics.jit import Table
-from simcli.records.layout import NOBODY, Kind
+from simcli.records.layout import EVENT, NOBODY, Kind
 from simcli.records.objects import Objects
 from simcli.records.timeline import Timeline
 
@@ -46,6 +46,9 @@ STORED_AS: dict[str, tuple[str, ...]] = {
     "source": ("origin",),
 }
 """The EVENT fields that hold each of those."""
+
+EVENT_FLOATS = [name for name in EVENT.names or () if EVENT[name].kind == "f"]
+EVENT_IDS = ["a", "b", "origin"]
 
 KIND_NAMES = np.array([kind.name.lower() for kind in Kind])
 _COMMON = ("t", "frame", "kind", "a", "b")

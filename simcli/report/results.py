@@ -10,11 +10,10 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
+from simcli.output.names import RESULTS, SWEEP
 from simcli.report.pieces import Floats, Integers
 from simcli.report.reading import damaged, from_inert, read_json
 
-DESCRIPTION = "sweep.json"
-TABLE = "results.csv"
 MOST_ROWS = 20_000
 MOST_CELLS = 400_000
 
@@ -71,8 +70,8 @@ class Results:
 
 
 def read_results(folder: Path) -> Results:
-    description = read_json(folder / DESCRIPTION, Description)
-    path = folder / TABLE
+    description = read_json(folder / SWEEP, Description)
+    path = folder / RESULTS
     try:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             return _gather(description, csv.reader(file))

@@ -1,17 +1,18 @@
 """The report of a sweep."""
 
-import difflib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from simcli.errors import Mistake, ScenarioError
+from simcli.output.names import RESULTS
 from simcli.pages.page import render_page
 from simcli.report.figures import figure_text
-from simcli.report.results import TABLE, Results, read_results
+from simcli.report.results import Results, read_results
 from simcli.report.settings import Settings
 from simcli.report.sweep_plots import MOST_PARAMETERS, metric_plots
+from simcli.scenario.text import nearest
 from simcli.text import counted, printable
 
 MOST_METRICS = 12
@@ -86,8 +87,8 @@ def _telling(results: Results, constants: dict[str, str]) -> list[str]:
 
 
 def _no_such_metric(name: str, metrics: list[str]) -> Mistake:
-    near = difflib.get_close_matches(name, metrics, 1)
-    fix = f'Did you mean "{near[0]}"?' if near else f"The metrics are the last columns of {TABLE}."
+    near = nearest(name, metrics)
+    fix = f'Did you mean "{near}"?' if near else f"The metrics are the last columns of {RESULTS}."
     return Mistake(f'the sweep has no metric "{name}"', fix, key="--metric")
 
 
@@ -95,14 +96,15 @@ def _gaps(results: Results, settings: Settings) -> list[str]:
     gaps = []
     if results.runs < results.description.runs:
         gaps.append(
-            f"{TABLE} has {results.runs:,} of the {results.description.runs:,} runs planned."
+            f"{RESULTS} has {results.runs:,} of the {results.description.runs:,} runs planned."
         )
     if results.failed:
         gaps.append(f"The plots leave out {counted(results.failed, 'failed run')}; see the table.")
     if len(settings.varied()) > MOST_PARAMETERS:
         gaps.append(f"Only the first {MOST_PARAMETERS} parameters are plotted.")
     if len(results.rows) < results.runs:
-        gaps.append(f"The table holds {len(results.rows):,} runs; the plots and {TABLE} have all.")
+        held = len(results.rows)
+        gaps.append(f"The table holds {held:,} runs; the plots and {RESULTS} have all.")
     return gaps
 
 

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from simcli.errors import Mistake, ScenarioError
 from simcli.files import write_whole
-from simcli.output.names import INCOMPLETE, SUMMARY
-from simcli.report.results import DESCRIPTION
+from simcli.output.names import INCOMPLETE, SUMMARY, SWEEP
 
 REPORT = "report.html"
 
@@ -20,7 +19,7 @@ def write_report(
 ) -> list[str]:
     """Write it in the folder, and return its notices of what it lacks."""
     notices: list[str] = []
-    if (folder / DESCRIPTION).is_file():
+    if (folder / SWEEP).is_file():
         from simcli.report.sweep_page import sweep_page
 
         page = sweep_page(folder, notices, progress, metrics)
@@ -41,7 +40,7 @@ def _nothing_to_report(folder: Path) -> Mistake:
     if not folder.is_dir():
         problem = "is not a folder" if folder.exists() else "no such folder"
         return Mistake(problem, fix, file=str(folder))
-    if any((folder / INCOMPLETE / name).is_file() for name in (SUMMARY, DESCRIPTION)):
+    if any((folder / INCOMPLETE / name).is_file() for name in (SUMMARY, SWEEP)):
         fix = f"For what an unfinished one left, give {folder / INCOMPLETE}."
-    problem = f"holds no finished run or sweep: it has neither {SUMMARY} nor {DESCRIPTION}"
+    problem = f"holds no finished run or sweep: it has neither {SUMMARY} nor {SWEEP}"
     return Mistake(problem, fix, file=str(folder))

@@ -9,15 +9,14 @@ from typing import Any
 
 from simcli.files import replacing, write_whole
 from simcli.output.cells import inert, quoted
+from simcli.output.names import RESULTS, SWEEP
 from simcli.revisions import software
 from simcli.scenario.saving import inline
 from simcli.sweep.journal import Outcome
 from simcli.sweep.plan import Plan, Run
 
-RESULTS = "results.csv"
 TIMINGS = "timings.csv"
-DESCRIPTION = "sweep.json"
-TABLES = (RESULTS, TIMINGS, DESCRIPTION)
+TABLES = (RESULTS, TIMINGS, SWEEP)
 
 VERSION = 1
 
@@ -62,7 +61,7 @@ def write_tables(folder: Path, name: str, plan: Plan, rows: Rows) -> None:
                 results.write(line([*_facts(run, outcome), *map(outcome.metrics.get, metrics)]))
                 seconds = outcome.seconds and round(outcome.seconds, 6)
                 timings.write(line([run.name, seconds, outcome.host]))
-        write_whole(folder / DESCRIPTION, _description(name, plan, metrics))
+        write_whole(folder / SWEEP, _description(name, plan, metrics))
 
 
 def _facts(run: Run, outcome: Outcome) -> list[Any]:
