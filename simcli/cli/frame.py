@@ -34,8 +34,8 @@ def command(
     show_notices(quiet=quiet)
     scenario = load_with(file, settings, seed)
 
-    from simcli.output.images import png_bytes
     from simcli.output.names import file_stem
+    from simcli.output.png import to_png
     from simcli.running.still import still
 
     out = Path(f"{file_stem(scenario.stem)}.png") if out is None else out
@@ -48,7 +48,7 @@ def command(
         pixels = still(scenario, time, report)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(out, png_bytes(pixels))
+        write_whole(out, to_png(pixels))
     except OSError as error:
         raise SimulationError(f"cannot write {out}: {error.strerror}") from error
     if not quiet:

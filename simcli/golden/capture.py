@@ -12,9 +12,9 @@ from simcli.golden.baseline import (
     Header,
 )
 from simcli.golden.hashing import PhysicsHash, hash_bytes, hash_frame
-from simcli.golden.images import to_png
 from simcli.golden.options import key_frames
 from simcli.numerics.jit import Table
+from simcli.output.png import to_png
 from simcli.records.events import Events
 from simcli.records.snapshot import Frame, Pixels
 from simcli.revisions import software

@@ -1,8 +1,7 @@
-"""Frames as PNG, and how two of them differ."""
+"""How two frames differ."""
 
 from dataclasses import dataclass
 
-import imageio.v3 as iio
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,15 +11,6 @@ _CHANGED = (255, 32, 96)
 _TOLERATED = (255, 196, 0)
 _BOX = (0, 214, 255)
 _BOX_MARGIN = 8
-
-
-def to_png(pixels: Pixels, *, smallest: bool = False) -> bytes:
-    effort = {"optimize": True} if smallest else {"compress_level": 3}
-    return iio.imwrite("<bytes>", pixels[..., :3], extension=".png", plugin="pillow", **effort)  # type: ignore[call-overload,no-any-return,unused-ignore]
-
-
-def from_png(png: bytes) -> Pixels:
-    return np.asarray(iio.imread(png, plugin="pillow", index=0, mode="RGBA"), np.uint8)
 
 
 @dataclass(frozen=True)

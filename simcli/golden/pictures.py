@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from simcli.golden.baseline import Baseline
 from simcli.golden.findings import Finding, Picture
 from simcli.golden.hashing import hash_frame
-from simcli.golden.images import difference_image, distances, from_png, measure, to_png
+from simcli.golden.images import difference_image, distances, measure
 from simcli.golden.options import Leniency
 from simcli.output.formats import MOST_MASKED_OBJECTS
+from simcli.output.png import from_png, to_png
 from simcli.records.snapshot import Frame, Pixels
 from simcli.running.playback import Playback
 from simcli.text import counted

@@ -2,26 +2,15 @@
 
 from pathlib import Path
 
-import imageio.v3 as imageio
 import numpy as np
 from numpy.typing import NDArray
 
 from simcli.output.background import Background, queue_depth
+from simcli.output.png import to_png
 from simcli.output.writer import Writer
 from simcli.records.snapshot import Frame, Scene
 from simcli.scenario.view import view_of
 from simcli.world.world import World
-
-_COMPRESSION = 3
-"""On flat colours the higher levels take twice the time to save a few per cent."""
-
-
-def png_bytes(image: NDArray[np.uint8] | NDArray[np.uint16]) -> bytes:
-    """Pixels as 8-bit RGB, or a mask as 16-bit grey."""
-    planes = image[..., :3] if image.ndim == 3 else image
-    return imageio.imwrite(
-        "<bytes>", planes, extension=".png", plugin="pillow", compress_level=_COMPRESSION
-    )
 
 
 class _SequenceWriter(Writer):
@@ -39,7 +28,7 @@ class _SequenceWriter(Writer):
         return [f"{self.name}/{index:06}.png" for index in range(self._written)]
 
     def _write(self, image: NDArray[np.uint8] | NDArray[np.uint16]) -> None:
-        (self.path / f"{self._written:06}.png").write_bytes(png_bytes(image))
+        (self.path / f"{self._written:06}.png").write_bytes(to_png(image))
         self._written += 1
 
 

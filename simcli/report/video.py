@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 import av
-import imageio.v3 as iio
 import numpy as np
 from numpy.typing import NDArray
 
 from simcli.output.mp4 import add_video, video_frame
+from simcli.output.png import from_png
 from simcli.records.snapshot import Pixels
 from simcli.report.run_folder import RunFolder
 
@@ -38,7 +38,7 @@ def find_video(run: RunFolder, notices: list[str]) -> Video | None:
     try:
         if first.suffix == ".mp4":
             return _as_it_is(first, notices)
-        frames = _png_frames(files) if first.suffix == ".png" else _gif_frames(first, run)
+        frames = map(from_png, files) if first.suffix == ".png" else _gif_frames(first, run)
         content = _encoded(frames, run.timeline.fps, notices)
         return Video(_opening(io.BytesIO(content)), content)
     except (av.FFmpegError, OSError, ValueError, LookupError, StopIteration):
@@ -85,10 +85,6 @@ def _encoded(frames: Iterator[Pixels], fps: float, notices: list[str]) -> bytes:
             raise ValueError("there are no frames")
         container.mux(stream.encode())
     return file.getvalue()
-
-
-def _png_frames(files: list[Path]) -> Iterator[Pixels]:
-    return (np.asarray(iio.imread(file, plugin="pillow", mode="RGBA")) for file in files)
 
 
 def _gif_frames(file: Path, run: RunFolder) -> Iterator[Pixels]:
