@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from simcli.cli.console import progress, say, show_notices
-from simcli.cli.options import File, Quiet, Seed, Settings, load_with
+from simcli.cli.options import File, Quiet, Seed, Settings, load_with, out_option
 from simcli.errors import Mistake, ScenarioError, SimulationError
 from simcli.files import write_whole
 
@@ -16,16 +16,7 @@ def command(
     time: Annotated[
         float, typer.Option("--time", "-t", metavar="T", help="The simulated time, in seconds.")
     ] = 0.0,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            "--out",
-            "-o",
-            metavar="X.png",
-            readable=False,
-            help="Where to write. [default: <stem>.png]",
-        ),
-    ] = None,
+    out: Annotated[Path | None, out_option("X.png", "<stem>.png")] = None,
     settings: Settings = None,
     seed: Seed = None,
     quiet: Quiet = False,

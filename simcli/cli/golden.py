@@ -1,4 +1,4 @@
-"""simcli golden record and simcli golden check"""
+"""`simcli golden record` and `simcli golden check`."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

@@ -32,7 +32,6 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _before_any_command(
-    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),

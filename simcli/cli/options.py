@@ -1,7 +1,7 @@
-"""The arguments that `run` and `frame` share."""
+"""The arguments that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,6 +19,11 @@ Settings = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Use this seed.")]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")]
+
+
+def out_option(metavar: str, default: str) -> Any:
+    help = f"Where to write. [default: {default}]"
+    return typer.Option("--out", "-o", metavar=metavar, readable=False, help=help)
 
 
 def load_with(file: Path, settings: list[str] | None, seed: int | None) -> "Scenario":

@@ -1,4 +1,4 @@
-"""simcli report"""
+"""`simcli report`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from simcli.cli.console import progress, say, show_notices
-from simcli.cli.options import File, Quiet, Seed, Settings, load_with
+from simcli.cli.options import File, Quiet, Seed, Settings, load_with, out_option
 from simcli.text import counted
 
 if TYPE_CHECKING:
@@ -17,16 +17,7 @@ if TYPE_CHECKING:
 
 def command(
     file: File,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            "--out",
-            "-o",
-            metavar="DIR",
-            readable=False,
-            help="Where to write. [default: out/<stem>]",
-        ),
-    ] = None,
+    out: Annotated[Path | None, out_option("DIR", "out/<stem>")] = None,
     formats: Annotated[
         str | None,
         typer.Option(

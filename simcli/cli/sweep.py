@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from simcli.cli.console import FAILED, progress, say, show_notices
-from simcli.cli.options import File, Quiet, Settings
+from simcli.cli.options import File, Quiet, Settings, out_option
 from simcli.errors import ScenarioError
 from simcli.text import counted, printable
 
@@ -54,10 +54,7 @@ PlanFile = Annotated[
     Path | None, _option("--plan", "FILE", "Read the plan from a TOML file.", readable=False)
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check the plan and list its runs as CSV.")]
-Out = Annotated[
-    Path | None,
-    _option("--out -o", "DIR", "Where to write. [default: out/<stem>-sweep]", readable=False),
-]
+Out = Annotated[Path | None, out_option("DIR", "out/<stem>-sweep")]
 Formats = Annotated[str, _option("--format", "LIST", "The outputs to keep for each run.")]
 Jobs = Annotated[
     int | None,

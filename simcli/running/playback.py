@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from simcli.records.layout import Batch
-from simcli.records.snapshot import Frame
+from simcli.records.snapshot import Frame, Pixels
 from simcli.records.timeline import FRAME_SLACK
 from simcli.simulation.engine import Engine
 from simcli.world.world import World
@@ -59,6 +59,11 @@ class Playback:
         if self.renderer and self._masks:
             mask = self.renderer.mask(scene)
         return Frame(index, scene, pixels, mask)
+
+    def picture(self, time: float) -> Pixels:
+        """The pixels at `time`, which the run has just reached, be it a frame's time or not."""
+        assert self.renderer
+        return self.renderer.draw(self.engine.scene(time), self.engine.metrics)
 
 
 def play(

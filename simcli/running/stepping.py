@@ -69,9 +69,7 @@ class Simulation:
 
     def draw(self) -> Image.Image:
         """The picture of the present moment, in RGB."""
-        pixels = self._playback.frame(0, self.time).pixels
-        assert pixels is not None
-        return to_image(pixels)
+        return to_image(self._playback.picture(self.time))
 
     def set_velocity(self, name: str, velocity: Iterable[float]) -> None:
         """Give a body this velocity, now."""

@@ -19,6 +19,4 @@ def still(scenario: Scenario, time: float, progress: Callable[[float], object]) 
     playback = play(build_world(scenario), pixels=True)
     for batch in playback.advance(min(time + FRAME_SLACK, scenario.duration)):
         progress(batch.until)
-    pixels = playback.frame(0, time).pixels
-    assert pixels is not None
-    return pixels
+    return playback.picture(time)
