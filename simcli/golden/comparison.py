@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from simcli.errors import ScenarioError, SimulationError
 from simcli.golden.baseline import Baseline, Header
 from simcli.golden.capture import asset_hashes, capture, draw_frame
-from simcli.golden.findings import Finding, Picture, Row, changed_rows, shown
+from simcli.golden.findings import Finding, Picture, Row, changed_rows, in_full
 from simcli.golden.options import Leniency
 from simcli.golden.physics import changed_metrics, first_departure
 from simcli.golden.pictures import FrameComparison
@@ -132,4 +132,4 @@ def _redraw(expected: Baseline, scenario: Scenario, index: int) -> Pixels | None
 
 
 def _written(value: object) -> str:
-    return "(a table)" if value == {} else shown(value)
+    return "(a table)" if value == {} else in_full(value)

@@ -125,12 +125,12 @@ class Outcome:
         return [*lines, f"If the change is meant: {self.remedy}"] if self.remedy else lines
 
 
-def shown(value: Any) -> str:
+def in_full(value: Any) -> str:
     """A value with all of its digits, so that two which differ never look alike."""
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(shown, value))}]"
+        return f"[{', '.join(map(in_full, value))}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {shown(part)}" for key, part in value.items()) + "}"
+        return "{" + ", ".join(f"{key} = {in_full(part)}" for key, part in value.items()) + "}"
     if isinstance(value, bool):
         return str(value).lower()
     return "(none)" if value is None else str(value)
@@ -142,5 +142,7 @@ def _common_length(one: str, other: str) -> int:
 
 
 def changed_rows(expected: dict[str, Any], actual: dict[str, Any]) -> list[Row]:
-    rows = (Row(key, shown(expected.get(key)), shown(actual.get(key))) for key in expected | actual)
+    rows = (
+        Row(key, in_full(expected.get(key)), in_full(actual.get(key))) for key in expected | actual
+    )
     return [row for row in rows if row.expected != row.actual]

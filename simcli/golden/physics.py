@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from simcli.golden.baseline import Baseline, Checkpoint
-from simcli.golden.findings import Finding, Row, changed_rows, shown
+from simcli.golden.findings import Finding, Row, changed_rows, in_full
 from simcli.text import counted
 
 Event = dict[str, Any]
@@ -52,7 +52,7 @@ def _told(event: Event | None) -> str:
     if event is None:
         return "no more events"
     names = " and ".join(str(event[side]) for side in "ab" if event.get(side) is not None)
-    return f"{event['kind']} of {names} at t = {shown(event['t'])} s"
+    return f"{event['kind']} of {names} at t = {in_full(event['t'])} s"
 
 
 def _between_checkpoints(

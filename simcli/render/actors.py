@@ -9,6 +9,7 @@ from PIL import Image
 
 from simcli.numerics.jit import Table
 from simcli.numerics.trig import cos_sin
+from simcli.records.timeline import FRAME_SLACK
 from simcli.render.atlas import Atlas, texture_size
 from simcli.render.keyframes import Track
 from simcli.render.layout import Form
@@ -82,7 +83,7 @@ class Actor:
         sprite = self.sprite
         if sprite.loop and sprite.keyframes and sprite.keyframes[-1].time > 0:
             period = sprite.keyframes[-1].time
-            time -= period * math.floor((time + 1e-9) / period)
+            time -= period * math.floor((time + FRAME_SLACK) / period)
         now = {key: track.at(time) for key, track in self.tracks.items()}
         stamps = picked(self.stamps, (0, 1))
         stretch = np.maximum(now["size"], 0) * max(float(now["scale"]), 0) * self._scale

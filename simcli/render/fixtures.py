@@ -61,10 +61,8 @@ class Fixtures(Part):
         stamps = picked(self.template.stamps, np.arange(len(self._rows)))
         if self.moves:
             states, scale = np.asarray(scene.obstacles), self._stage.scale
-            stamps["x"], stamps["y"] = (
-                states["x"][self._rows] * scale,
-                states["y"][self._rows] * scale,
-            )
+            for axis in "xy":
+                stamps[axis] = states[axis][self._rows] * scale
             if states["angle"].any():
                 turn(stamps, *cos_sin(states["angle"][self._rows]))
         if len(self._lit):

@@ -31,9 +31,8 @@ class Piece(NamedTuple):
     def corner(self) -> tuple[int, int]:
         """The pixel at its top left."""
         image, x, y = self.letters
-        return round(self.x) + round(x - image.width / 2), round(self.y) + round(
-            y - image.height / 2
-        )
+        left, top = round(x - image.width / 2), round(y - image.height / 2)
+        return round(self.x) + left, round(self.y) + top
 
 
 def _paste(pixels: Plane, pieces: list[Piece]) -> None:
@@ -55,11 +54,8 @@ def _paste(pixels: Plane, pieces: list[Piece]) -> None:
 def written(readout: Readout, time: float, metrics: Metrics) -> str:
     """Counts in full, and other numbers to four figures, unless `digits` says otherwise."""
     is_time = readout.metric == "time"
-    value = (
-        time
-        if is_time
-        else metrics.get({"energy": "energy_end"}.get(readout.metric, readout.metric))
-    )
+    metric = "energy_end" if readout.metric == "energy" else readout.metric
+    value = time if is_time else metrics.get(metric)
     digits = 2 if is_time and readout.digits is None else readout.digits
     if value is None:
         text = "–"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from simcli.records.timeline import FRAME_SLACK
 from simcli.render.stamps import Floats
 from simcli.scenario.model.sprites import Ease
 
@@ -30,7 +31,7 @@ class Track:
 
     def at(self, time: float) -> Floats:
         # A frame whose time has been rounded to just short of a key's still shows that key.
-        after = bisect.bisect_right(self.times, time + 1e-9)
+        after = bisect.bisect_right(self.times, time + FRAME_SLACK)
         if after in (0, len(self.times)):
             return np.asarray(self.values[max(after - 1, 0)])
         span = self.times[after] - self.times[after - 1]

@@ -59,7 +59,7 @@ class Typeface:
 
     def box(self, text: str, size: float, align: str, rim: float) -> tuple[int, int, int, int]:
         draw = ImageDraw.Draw(Image.new("L", (1, 1)))
-        box = draw.textbbox((0, 0), _printable(text), **self._options(size, align, rim))
+        box = draw.textbbox((0, 0), _drawable(text), **self._options(size, align, rim))
         left, top, right, bottom = box
         return (
             math.floor(left) - 1,
@@ -79,7 +79,7 @@ class Typeface:
         left, top, right, bottom = self.box(text, size, align, rim)
         image = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
         options = self._options(size, align, rim)
-        ImageDraw.Draw(image).text((-left, -top), _printable(text), 255, **options)
+        ImageDraw.Draw(image).text((-left, -top), _drawable(text), 255, **options)
         return Letters(image, left + image.width / 2, top + image.height / 2)
 
     def _options(self, size: float, align: str, rim: float) -> dict[str, Any]:
@@ -93,7 +93,7 @@ class Typeface:
         }
 
 
-def _printable(text: str) -> str:
+def _drawable(text: str) -> str:
     lines = text.expandtabs(4).splitlines()
     return "\n".join(
         "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cs")) for line in lines

@@ -61,10 +61,8 @@ class Marks(Part):
         stamps, points = [self._rings(_only(arcs, Role.WAVE))], _UNIT_LINE
         if len(lines) or len(stamps[0]) < len(arcs):
             glows, corners = self._glows(_only(lines, Role.GLOW), _only(arcs, Role.GLOW))
-            beams, blips = (
-                self._beams(_only(lines, Role.BEAM)),
-                self._blips(_only(lines, Role.BLIP)),
-            )
+            beams = self._beams(_only(lines, Role.BEAM))
+            blips = self._blips(_only(lines, Role.BLIP))
             stamps, points = [*glows, beams, *stamps, *blips], np.concatenate((points, corners))
         return figure_of(by_layer(end_to_end(stamps)), points)
 

@@ -85,11 +85,8 @@ class Arrows(Part):
         x = np.column_stack((0 * neck, neck, length - head, length, length - head, neck, 0 * neck))
         y = np.column_stack((-shaft, -shaft, -barb, 0 * neck, barb, shaft, shaft))
         stamps = picked(self.template.stamps, np.zeros(len(rows), np.intp))
-        stamps["x"], stamps["y"], stamps["radius"] = (
-            states["x"] * scale,
-            states["y"] * scale,
-            length,
-        )
+        stamps["x"], stamps["y"] = states["x"] * scale, states["y"] * scale
+        stamps["radius"] = length
         stamps["cos"], stamps["sin"] = states["vx"] / speed, states["vy"] / speed
         stamps["first_point"], stamps["point_count"] = 7 * np.arange(len(rows)), 7
         return figure_of(stamps, new_points(x, y))
@@ -121,10 +118,8 @@ class NameLabels(Part):
             letters = [face.letters(name, self._size, "center", rim) for name in names]
             slots.append(new_stamps(len(names), color, form=Form.IMAGE, layer=OVERLAY))
             slots[-1]["texture"] = [atlas.add(each.image) for each in letters]
-            slots[-1]["x"], slots[-1]["y"] = (
-                [each.x for each in letters],
-                [each.y for each in letters],
-            )
+            slots[-1]["x"] = [each.x for each in letters]
+            slots[-1]["y"] = [each.y for each in letters]
             slots[-1]["scale_x"] = [each.image.width / 2 for each in letters]
             slots[-1]["scale_y"] = [each.image.height / 2 for each in letters]
         super().__init__(figure_of(side_by_side(slots), atlas=atlas.tables()))

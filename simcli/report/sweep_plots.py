@@ -65,11 +65,8 @@ def _against(
     for number, color in enumerate(COLORS[: len(firsts)]):
         rows = np.flatnonzero(series == number)
         rows = rows[np.argsort(places[parameter.codes[rows]], kind="stable")]
-        x, mean, deviation = (
-            places[parameter.codes[rows]],
-            metric.mean[rows],
-            metric.deviation[rows],
-        )
+        x = places[parameter.codes[rows]]
+        mean, deviation = metric.mean[rows], metric.deviation[rows]
         if parameter.numbers() is None:
             x = x + (number - (len(firsts) - 1) / 2) * 0.07
             handles.append(axes.errorbar(x, mean, deviation, fmt="o", color=color, capsize=3)[0])
