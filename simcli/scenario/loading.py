@@ -8,7 +8,7 @@ from typing import Any
 
 from simcli.errors import Mistake, ScenarioError
 from simcli.scenario.bulk import too_many_tables
-from simcli.scenario.documents import LISTS, plain
+from simcli.scenario.documents import LISTS, dotted, plain
 from simcli.scenario.model import Ball, Scenario
 from simcli.scenario.overrides import overridden
 from simcli.scenario.reading import read_text
@@ -50,8 +50,17 @@ def load_ball(keys: Mapping[str, Any], scenario: Scenario | None = None) -> Ball
         document["world"] = {"size": scenario.world.size, "solver": scenario.solver}
         document["duration"] = scenario.duration
         document["render"] = {"fps": 1}
-    (ball,) = load(document).ball
+    try:
+        (ball,) = load(document).ball
+    except ScenarioError as error:
+        # "ball.ball-0.mass" would name another ball, in the scene that this one joins.
+        raise ScenarioError(map(_by_own_key, error.mistakes)) from None
     return ball if keys.get("name") is not None else ball.model_copy(update={"name": ""})
+
+
+def _by_own_key(mistake: Mistake) -> Mistake:
+    own = mistake.path[2:]
+    return replace(mistake, path=own, key=escaped(dotted({}, own)))
 
 
 def _from_file(path: Path) -> Source:

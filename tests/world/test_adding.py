@@ -5,6 +5,7 @@ from simcli.errors import ScenarioError
 from simcli.numerics.jit import table
 from simcli.records.layout import ARC, LINE, NOBODY, STATE
 from simcli.records.snapshot import Scene
+from simcli.scenario.loading import load_ball
 from simcli.world.build import add_ball
 from simcli.world.present import obstruction
 from tests.world.reference import build
@@ -74,3 +75,9 @@ def test_things_are_in_the_way_where_they_now_are():
         (650, 400): "hoop", (600, 450): None, (600, 400): None,
     }  # fmt: skip
     assert {place: obstruction(world, scene, *place, 2.0) for place in expected} == expected
+
+
+def test_a_mistake_in_a_new_ball_blames_no_ball_of_the_scene():
+    with pytest.raises(ScenarioError) as caught:
+        load_ball({"position": [50, 50], "mass": -1})
+    assert [mistake.key for mistake in caught.value.mistakes] == ["mass"]
