@@ -213,3 +213,9 @@ def test_a_light_body_pinched_by_heavy_ones_gains_no_energy():
     sim = simulation({"friction": 0.5}, ball=heavy, body=[light])
     assert len(sim.advance(0.3)) > 10
     assert sim.metrics()["energy_end"] <= sim.metrics()["energy_start"] * (1 + 1e-6)
+
+
+def test_a_tower_of_forty_stands_without_sleep():
+    boxes = [box(400 + 0.5 * (n % 2), 1980 - 40 * n) for n in range(40)]
+    end = state_at(simulation(falling(size=[800, 2000], sleep=False), body=boxes), 30)
+    assert end.position[-1] == approx(boxes[-1]["position"], abs=0.6)

@@ -173,3 +173,12 @@ def test_sticks_and_slivers_do_not_pass_through_a_ring_near_its_gap(seed):
         arc = 400 + 300j + 120 * np.exp(1j * np.radians(np.linspace(130, 400, 300) + 40 * time))
         bodies = list(map(outline, [cores[0]] * 10 + [cores[1]] * 10, state.position, state.angle))
         assert not shapely.intersects(bodies, shapely.linestrings(arc.real, arc.imag)).any()
+
+
+def test_a_paddle_follows_the_body_that_it_names():
+    balls = [{"position": [700 - 200 * n, 100 + 100 * n], "name": f"b{n}"} for n in range(3)]
+    paddle = box(50, 500, 10, 40, follow={"target": "b0", "axis": "y", "max_speed": 1000})
+    sim = simulation(ball=balls, obstacle=[paddle])
+    sim.advance(1)
+    sim.add_ball((100, 100), velocity=(-100, 0))
+    assert of_kind(sim.advance(1.5), "collision").t == approx([1.35])

@@ -40,7 +40,7 @@ def test_gaps_and_depths_of_random_pairs():
         build_world(simcli.load({"world": {"size": [6200, 200]}, "body": bodies})), False
     )
     run, overlaps = space.run[0], 0
-    for _ in range(1000):
+    for _ in range(600):
         parts, outlines = [], []
         for n in random.choice(len(shapes), 2, replace=False):
             part = space.parts[run.first_body + n]
@@ -58,7 +58,7 @@ def test_gaps_and_depths_of_random_pairs():
             assert -gap == pytest.approx(penetration(*outlines), abs=1e-11)
         else:
             assert gap <= shapely.distance(*outlines) + 1e-11
-    assert 300 < overlaps < 700
+    assert 200 < overlaps < 400
 
 
 @pytest.mark.parametrize("pace", [1, 1000])

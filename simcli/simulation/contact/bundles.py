@@ -49,24 +49,29 @@ def lanes(start: int, stop: int) -> range:
 
 
 @inlined
-def fetch(c: Row, movers: Table, start: int, stop: int) -> None:
+def fetch(c: Row, desk: Row, movers: Table, start: int, stop: int) -> None:
     """Bring in how b moves, and has moved, as seen from a."""
     for n in lanes(start, stop):
         a, b = movers[c.a[n]], movers[c.b[n]]
-        c.vx[n], c.vy[n], c.a_w[n], c.b_w[n] = b.vx - a.vx, b.vy - a.vy, a.w, b.w
-        c.dx[n], c.dy[n], c.a_turn[n], c.b_turn[n] = b.dx - a.dx, b.dy - a.dy, a.turn, b.turn
+        desk.vx[n], desk.vy[n], desk.a_w[n], desk.b_w[n] = b.vx - a.vx, b.vy - a.vy, a.w, b.w
+        desk.dx[n], desk.dy[n], desk.a_turn[n], desk.b_turn[n] = (
+            b.dx - a.dx,
+            b.dy - a.dy,
+            a.turn,
+            b.turn,
+        )
 
 
 @inlined
-def kick(c: Row, n: int, push: float, grip: float) -> None:
+def kick(c: Row, desk: Row, n: int, push: float, grip: float) -> None:
     """Write an impulse on b and its two moments where the velocities were."""
     nx, ny = c.nx[n], c.ny[n]
-    c.vx[n], c.vy[n] = push * nx - grip * ny, push * ny + grip * nx
-    c.a_w[n], c.b_w[n] = push * c.an[n] + grip * c.at[n], push * c.bn[n] + grip * c.bt[n]
+    desk.vx[n], desk.vy[n] = push * nx - grip * ny, push * ny + grip * nx
+    desk.a_w[n], desk.b_w[n] = push * c.an[n] + grip * c.at[n], push * c.bn[n] + grip * c.bt[n]
 
 
 @inlined
-def spread(c: Row, movers: Table, start: int, stop: int) -> None:
+def spread(c: Row, desk: Row, movers: Table, start: int, stop: int) -> None:
     """Hand the kicks out to the movers."""
     for n in lanes(start, stop):
-        exchange(movers[c.a[n]], movers[c.b[n]], c.vx[n], c.vy[n], c.a_w[n], c.b_w[n])
+        exchange(movers[c.a[n]], movers[c.b[n]], desk.vx[n], desk.vy[n], desk.a_w[n], desk.b_w[n])

@@ -12,6 +12,9 @@ from simcli.simulation.contact.paths import length, turning
 
 Box = tuple[float, float, float, float]
 
+_BLOCK = 1024
+"""This many parts, with their pairs, fit in the processor's cache."""
+
 _LEAD = 3.0
 """A new box reaches this many ticks further along its part's way."""
 
@@ -195,7 +198,8 @@ def _pair_up(run: Row, parts: Table, pairs: Table, row: int, other: int) -> None
         return
     parts[other].mark = run.stamp
     pair = pairs[run.pairs]
-    pair.a, pair.b = (low, high) if low >= run.first_body else (high, low)
+    in_order = low >= run.first_body and parts[low].source < parts[high].source
+    pair.a, pair.b = (low, high) if in_order else (high, low)
     pair.bond, pair.points, pair.leeway = Bond.FREE.value, 0, 0.0
     pair.safe_until = pair.quiet_until = pair.struck = pair.face_until = -math.inf
     pair.face, pair.sunk, pair.nx, pair.ny = NONE, 0.0, 0.0, 0.0
@@ -214,18 +218,35 @@ def _link(parts: Table, pair: Row, index: int) -> None:
 
 
 @kernel
-def tidy_pairs(run: Row, parts: Table, pairs: Table) -> None:
-    """Drop the pairs that have drifted apart. The others keep their order."""
-    for row in range(run.parts):
-        parts[row].first_pair = NONE
+def tidy_pairs(run: Row, parts: Table, pairs: Table, places: Table) -> None:
+    """Drop the pairs that have drifted apart, and sort the others by the block of their `a`."""
+    blocks = run.parts // _BLOCK + 2
+    for block in range(blocks):
+        places[block].row = 0
     kept = 0
     for index in range(run.pairs):
         pair = pairs[index]
         if pair.bond == Bond.VOID:
             continue
         if pair.bond != Bond.FREE or _overlap(parts[pair.a], parts[pair.b]):
+            places[pair.a // _BLOCK + 1].row += 1
             pairs[kept] = pairs[index]
-            _link(parts, pairs[kept], kept)
             kept += 1
-    run.pairs = kept
-    run.tidy_at = kept + kept // 8 + 16
+    run.pairs, run.tidy_at = kept, kept + kept // 8 + 16
+
+    # A counting sort. Until it is linked again, a pair's `next_a` is the place where it belongs.
+    for block in range(1, blocks):
+        places[block].row += places[block - 1].row
+    for index in range(kept):
+        place = places[pairs[index].a // _BLOCK]
+        pairs[index].next_a = place.row
+        place.row += 1
+    for row in range(run.parts):
+        parts[row].first_pair = NONE
+    for index in range(kept):
+        while pairs[index].next_a != index:
+            goal = int(pairs[index].next_a)
+            pairs[kept] = pairs[goal]
+            pairs[goal] = pairs[index]
+            pairs[index] = pairs[kept]
+        _link(parts, pairs[index], index)

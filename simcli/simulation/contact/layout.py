@@ -131,7 +131,7 @@ LANES = 32
 
 _LANE = fields(
     floats="nx ny an at bn bt gap curve sway normal_mass tangent_mass twist friction "
-    "push grip late_push late_grip total vx vy a_w b_w dx dy a_turn b_turn",
+    "push grip late_push late_grip total",
     integers="a b pair which",
 )
 BUNDLE = np.dtype(
@@ -144,9 +144,16 @@ and `b`. `sway` is the rate at which turning alone changes the slip. The lanes o
 share bodies, and are solved one by one.
 """
 
+DESK = np.dtype(
+    [(name, "<f8", LANES) for name in ("vx", "vy", "a_w", "b_w", "dx", "dy", "a_turn", "b_turn")]
+)
+"""For the bundle in hand: how each lane's b moves and has moved as seen from its a, and how each of
+them turns. Once a lane is solved, the first four are its impulse on b and that impulse's moments.
+"""
+
 MOVER = fields(
     floats="vx vy w inverse_mass inverse_inertia dx dy turn last_vx last_vy last_w",
-    integers="part pressed next_bundle",
+    integers="part pressed resting next_bundle",
 )
 """A part while impulses are worked out: its velocity, and how far it has come in this tick."""
 
@@ -182,6 +189,7 @@ class Space(NamedTuple):
     contacts: Table
     """Room for the points of two pairs."""
     bundles: Table
+    desk: Table
     movers: Table
     jobs: Table
     buckets: Table
@@ -192,6 +200,9 @@ class Space(NamedTuple):
     events: Table
     motion: Table
     drivers: Table
+    part_bytes: Table
+    """This and the next are those tables again, as plain memory."""
+    bundle_bytes: Table
     bodies: Table
     """This and the rest are the world's own tables."""
     obstacles: Table

@@ -131,7 +131,7 @@ def _begin_tick(space: Space) -> None:
     run.work += (run.parts + run.pairs) // 2
     schedule(run, space.jobs, run.end, Job.TICK.value, NONE)
     if run.pairs > run.tidy_at:
-        tidy_pairs(run, parts, pairs)
+        tidy_pairs(run, parts, pairs, space.island)
     # Until the new paths are known, no part is taken to travel in this tick.
     for row in range(run.parts):
         parts[row].pace, parts[row].strain = 0.0, 0

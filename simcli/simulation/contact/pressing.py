@@ -12,6 +12,8 @@ are then. So every impulse has one time and one place, and conserves angular mom
 
 from simcli.numerics.jit import Row, Table, inlined, kernel
 from simcli.simulation.contact.bundles import fetch, kick, lanes, spread
+from simcli.simulation.contact.layout import Space
+from simcli.simulation.contact.preloading import preload_bundle
 
 SUBSTEPS = 10
 _LEAK = 0.05
@@ -27,14 +29,10 @@ def late_time(run: Row) -> float:
 
 
 @kernel
-def press(run: Row, bundles: Table, movers: Table) -> None:
+def press(space: Space) -> None:
     """Leave each mover with its travel in the tick and its velocity in the last substep."""
+    run, bundles, desk, movers = space.run[0], space.bundles, space.desk[0], space.movers
     h = run.dt / SUBSTEPS
-    for n in range(run.bundles):
-        bundle = bundles[n]
-        for lane in lanes(0, bundle.lanes):
-            kick(bundle, lane, bundle.push[lane], bundle.grip[lane])
-            bundle.late_push[lane] = bundle.late_grip[lane] = bundle.total[lane] = 0.0
     for n in range(run.movers):
         mover = movers[n]
         mover.dx = mover.dy = mover.turn = 0.0
@@ -43,48 +41,54 @@ def press(run: Row, bundles: Table, movers: Table) -> None:
             mover.vx += run.gx * h
             mover.vy += run.gy * h
     for n in range(run.bundles):
-        spread(bundles[n], movers, 0, int(bundles[n].lanes))
+        preload_bundle(space, n)
+        bundle = bundles[n]
+        for lane in lanes(0, bundle.lanes):
+            kick(bundle, desk, lane, bundle.push[lane], bundle.grip[lane])
+            bundle.late_push[lane] = bundle.late_grip[lane] = bundle.total[lane] = 0.0
+        spread(bundle, desk, movers, 0, int(bundle.lanes))
 
     for substep in range(SUBSTEPS + 1):
         for n in range(run.bundles):
-            _pass(bundles[n], movers, h, substep)
+            preload_bundle(space, n)
+            _pass(bundles[n], desk, movers, h, substep)
         for n in range(run.movers if substep < SUBSTEPS else 0):
             _move(movers[n], h, substep < SUBSTEPS - 1)
 
 
 @inlined
-def _pass(bundle: Row, movers: Table, h: float, substep: int) -> None:
+def _pass(bundle: Row, desk: Row, movers: Table, h: float, substep: int) -> None:
     start = 0
     while start < bundle.lanes:
         stop = start + 1 if bundle.serial else int(bundle.lanes)
-        fetch(bundle, movers, start, stop)
+        fetch(bundle, desk, movers, start, stop)
         if substep < SUBSTEPS:
-            _solve(bundle, start, stop, h, substep)
+            _solve(bundle, desk, start, stop, h, substep)
         else:
-            _relax(bundle, start, stop, (SUBSTEPS - 0.5) * h)
-        spread(bundle, movers, start, stop)
+            _relax(bundle, desk, start, stop, (SUBSTEPS - 0.5) * h)
+        spread(bundle, desk, movers, start, stop)
         start = stop
 
 
 @inlined
-def _opening(c: Row, n: int) -> float:
-    linear = c.vx[n] * c.nx[n] + c.vy[n] * c.ny[n]
-    return float(linear + (c.b_w[n] * c.bn[n] - c.a_w[n] * c.an[n]))
+def _opening(c: Row, desk: Row, n: int) -> float:
+    linear = desk.vx[n] * c.nx[n] + desk.vy[n] * c.ny[n]
+    return float(linear + (desk.b_w[n] * c.bn[n] - desk.a_w[n] * c.an[n]))
 
 
 @inlined
-def _solve(c: Row, start: int, stop: int, h: float, substep: int) -> None:
+def _solve(c: Row, desk: Row, start: int, stop: int, h: float, substep: int) -> None:
     begun, middle, lateness, per_h = substep * h, (substep + 0.5) * h, substep / SUBSTEPS, 1.0 / h
     for n in lanes(start, stop):
         nx, ny, curve, last_push, last_grip = c.nx[n], c.ny[n], c.curve[n], c.push[n], c.grip[n]
-        gap = c.gap[n] + 0.5 * begun * begun * curve + (c.dx[n] * nx + c.dy[n] * ny)
-        gap += c.b_turn[n] * c.bn[n] - c.a_turn[n] * c.an[n]
+        gap = c.gap[n] + 0.5 * begun * begun * curve + (desk.dx[n] * nx + desk.dy[n] * ny)
+        gap += desk.b_turn[n] * c.bn[n] - desk.a_turn[n] * c.an[n]
         # An open gap may close within the substep, and no further.
         rate = middle * curve + gap * (per_h if gap > 0.0 else _LEAK * _STIFFNESS * per_h)
-        push = (1.0 - _LEAK) * last_push - c.normal_mass[n] * (_opening(c, n) + rate)
+        push = (1.0 - _LEAK) * last_push - c.normal_mass[n] * (_opening(c, desk, n) + rate)
         push = push if push > 0.0 else 0.0
 
-        slip = c.vy[n] * nx - c.vx[n] * ny + (c.b_w[n] * c.bt[n] - c.a_w[n] * c.at[n])
+        slip = desk.vy[n] * nx - desk.vx[n] * ny + (desk.b_w[n] * c.bt[n] - desk.a_w[n] * c.at[n])
         slip += middle * c.sway[n] + (push - last_push) * c.twist[n]
         grip, most = last_grip - c.tangent_mass[n] * slip, c.friction[n] * push
         grip = grip if grip < most else most
@@ -94,18 +98,18 @@ def _solve(c: Row, start: int, stop: int, h: float, substep: int) -> None:
         c.total[n] += push
         c.late_push[n] += lateness * push
         c.late_grip[n] += lateness * grip
-        kick(c, n, push - last_push, grip - last_grip)
+        kick(c, desk, n, push - last_push, grip - last_grip)
 
 
 @inlined
-def _relax(c: Row, start: int, stop: int, age: float) -> None:
+def _relax(c: Row, desk: Row, start: int, stop: int, age: float) -> None:
     """Take back the speed with which overlap was pushed out, so that it is no bounce."""
     for n in lanes(start, stop):
-        total, change = c.total[n], -c.normal_mass[n] * (_opening(c, n) + age * c.curve[n])
+        total, change = c.total[n], -c.normal_mass[n] * (_opening(c, desk, n) + age * c.curve[n])
         change = change if change > -total else -total
         change = change if total > 0.0 else 0.0
         c.late_push[n] += change
-        kick(c, n, change, 0.0)
+        kick(c, desk, n, change, 0.0)
 
 
 @inlined

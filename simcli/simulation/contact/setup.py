@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import EVENT, MOTION, NOBODY
@@ -29,6 +30,10 @@ def build_space(world: World, motion: bool) -> Space:
     vertices = Vertices()
     bodies = body_parts(run[0], world.bodies, motion)
     outline_bodies(run[0], bodies, world, vertices)
+    order = _storage_order(world)
+    bodies, obstacles = bodies[order], joined(world.obstacles)
+    paddles = obstacles.target != NOBODY
+    obstacles.target[paddles] = np.argsort(order)[obstacles.target[paddles]]
     sizes = np.sort(bodies.radius + bodies.reach + bodies.margin)
     run.cell = 2.5 * sizes[len(sizes) * 3 // 4] if len(sizes) else world.extent / 32
 
@@ -49,6 +54,7 @@ def build_space(world: World, motion: bool) -> Space:
             pairs=table(layout.PAIR, 0),
             contacts=table(CONTACT, 4),
             bundles=table(layout.BUNDLE, 0),
+            desk=_aligned(layout.DESK, 1),
             movers=table(layout.MOVER, 0),
             jobs=jobs,
             buckets=buckets,
@@ -57,22 +63,35 @@ def build_space(world: World, motion: bool) -> Space:
             events=table(EVENT, 0),
             motion=table(MOTION, 0),
             drivers=drivers,
+            part_bytes=None,
+            bundle_bytes=None,
             bodies=joined(world.bodies),
-            obstacles=joined(world.obstacles),
+            obstacles=obstacles,
             waypoints=joined(world.waypoints),
             sensors=joined(world.sensors),
         )
     )
 
 
+def _storage_order(world: World) -> NDArray[np.intp]:
+    """Bodies that will fall side by side are kept side by side. Emitters' members stay last."""
+    bodies, (gx, gy) = world.bodies, world.scenario.world.gravity
+    across = bodies.y if abs(gx) > abs(gy) else bodies.x
+    return np.argsort(np.where(bodies.emitter == NOBODY, across, math.inf), kind="stable")
+
+
 def with_room(space: Space) -> Space:
     """The same space, with every buffer long enough for the next job and well beyond."""
     run = space.run[0]
     parts, pairs = int(run.parts), int(run.pairs)
-    bundles = most_bundles(2 * pairs)
+    bundles, most = space.bundles, most_bundles(2 * pairs)
+    if len(bundles) < most:
+        bundles = _aligned(layout.BUNDLE, 2 * most)
     return space._replace(
         pairs=grown(space.pairs, pairs + parts),
-        bundles=space.bundles if len(space.bundles) >= bundles else _bundles(2 * bundles),
+        bundles=bundles,
+        bundle_bytes=np.asarray(bundles).view(np.uint8),
+        part_bytes=np.asarray(space.parts).view(np.uint8),
         movers=grown(space.movers, parts),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 3 * parts),
         island=grown(space.island, parts),
@@ -81,11 +100,11 @@ def with_room(space: Space) -> Space:
     )
 
 
-def _bundles(count: int) -> Table:
+def _aligned(row: np.dtype[np.void], count: int) -> Table:
     """A table that starts at a cache line, so that no vector of lanes straddles two."""
-    size = count * layout.BUNDLE.itemsize
+    size = count * row.itemsize
     memory = np.zeros(size + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][:size].view(layout.BUNDLE).view(np.recarray)
+    return memory[-memory.ctypes.data % 64 :][:size].view(row).view(np.recarray)
 
 
 def grown(rows: Table, least: int) -> Table:

@@ -21,6 +21,9 @@ class ContactSolver:
     def __init__(self, world: World, *, motion: bool = False) -> None:
         self._world, self._motion = world, motion
         self._space = build_space(world, motion)
+        first = int(self._space.run[0].first_body)
+        self._rows = first + np.argsort(self._space.parts["source"][first:])
+        """The part that stands for each of the world's bodies."""
         self._time = 0.0
         self._ordered: list[Batch] = []
         """What the user's orders have given since the last advance."""
@@ -44,9 +47,8 @@ class ContactSolver:
                 raise SimulationError(self._failure(status))
 
     def bodies(self, time: float) -> Table:
-        run = self._space.run[0]
-        parts = self._space.parts[run.first_body : run.parts]
-        return _states(parts, np.flatnonzero(parts["alive"]), time)
+        parts = self._space.parts
+        return _states(parts, self._rows[parts["alive"][self._rows] > 0], time)
 
     def obstacles(self, time: float) -> Table:
         return _states(self._space.parts, self._space.drivers["first_part"], time)
@@ -63,6 +65,7 @@ class ContactSolver:
         parts[row : row + 1] = body_parts(run, declared, self._motion)
         parts.source[row], bodies[body : body + 1] = body, declared
         run.parts += 1
+        self._rows = np.append(self._rows, row)
         self._space = with_room(space._replace(parts=parts, bodies=bodies))
         self._order(Order.ADD, body)
 
@@ -71,7 +74,7 @@ class ContactSolver:
 
     def _order(self, order: Order, body: int) -> None:
         run = self._space.run[0]
-        run.order, run.subject = order, run.first_body + body
+        run.order, run.subject = order, self._rows[body]
         self._proceed(self._time)
         if run.events or run.pieces:
             self._ordered.append(self._take_batch())

@@ -17,6 +17,7 @@ from simcli.simulation.contact.gaps import (
 from simcli.simulation.contact.impulses import apply, load, weigh
 from simcli.simulation.contact.layout import GIVE, HOLD, NONE, Bond, Form, Space
 from simcli.simulation.contact.paths import launch, length, rebase
+from simcli.simulation.contact.preloading import preload_bundle, preload_parts
 from simcli.simulation.contact.pressing import late_time, press
 from simcli.simulation.contact.sleep import is_held, wake
 from simcli.world.layout import combined
@@ -30,8 +31,9 @@ def support(space: Space) -> None:
     _gather(space)
     if run.victim != NONE:
         return
-    press(run, space.bundles, space.movers)
+    press(space)
     for n in range(run.bundles):
+        preload_bundle(space, n)
         for lane in range(space.bundles[n].lanes):
             _remember(space, space.bundles[n], lane)
     for row in range(run.first_body, run.parts):
@@ -78,6 +80,7 @@ def _gather(space: Space) -> None:
     run = space.run[0]
     run.movers = run.bundles = run.first_open = run.points = 0
     for index in range(run.pairs):
+        preload_parts(space, index)
         pair = space.pairs[index]
         if not is_held(pair):
             continue
@@ -166,6 +169,7 @@ def _enlist(run: Row, movers: Table, part: Row, row: int) -> None:
         return
     mover = movers[run.movers]
     part.slot, mover.part, mover.pressed, mover.next_bundle = run.movers, row, 0, 0
+    mover.resting = part.resting
     run.movers += 1
     load(mover, part)
     if part.inverse_mass > 0.0 and run.gravity > 0.0:
@@ -206,13 +210,14 @@ def _remember(space: Space, c: Row, n: int) -> None:
     if c.total[n] == 0.0:
         return
     bind(pair, Bond.LASTING.value)
-    space.movers[c.a[n]].pressed = space.movers[c.b[n]].pressed = 1
-    a, b = space.parts[pair.a], space.parts[pair.b]
+    a, b = space.movers[c.a[n]], space.movers[c.b[n]]
+    a.pressed = b.pressed = 1
     if a.resting != b.resting:
-        body, base, way = (a, b, 1.0) if b.resting else (b, a, -1.0)
+        upper, lower, way = (a, b, 1.0) if b.resting else (b, a, -1.0)
         if way * (c.nx[n] * run.gx + c.ny[n] * run.gy) > 0.1 * run.gravity:
-            body.resting = 1
-            log(space, Kind.REST.value, body, int(base.id))
+            body = space.parts[upper.part]
+            body.resting = upper.resting = 1
+            log(space, Kind.REST.value, body, int(space.parts[lower.part].id))
 
 
 @inlined
