@@ -1,9 +1,13 @@
 """Settings for the whole suite: the same examples on every run, and no files in the checkout."""
 
+import signal
 import tempfile
 
 from hypothesis import HealthCheck, settings
 from hypothesis.configuration import set_hypothesis_home_dir
+
+# A shell's background job ignores Ctrl-C, and so would the programs that tests start and interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _hypothesis_home = tempfile.TemporaryDirectory(prefix="simcli-hypothesis-")
 set_hypothesis_home_dir(_hypothesis_home.name)

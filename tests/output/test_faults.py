@@ -183,13 +183,9 @@ def test_ctrl_c_in_the_middle_of_a_write_waits_for_its_end(out, monkeypatch):
         append(stream, piece[100:])
 
     monkeypatch.setattr(Stream, "append", interrupted)
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            simcli.run(gas(duration=1000), out, "json")
-        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    with pytest.raises(KeyboardInterrupt):
+        simcli.run(gas(duration=1000), out, "json")
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert assert_readable(out / "incomplete")["status"] == "interrupted"
 
 
