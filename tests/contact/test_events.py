@@ -119,3 +119,21 @@ def test_many_added_balls_pile_up():
     end = state_at(sim, 8)
     assert len(end.names) == 41
     assert end.position[:, 1].min() > 400
+
+
+@pytest.mark.parametrize("gravity", [0, -50])
+def test_a_body_may_fly_in_from_beyond_an_open_side(gravity):
+    """Against gravity it turns back at t = 1, still outside."""
+    gun = {"position": [-100, 100], "velocity": [50, 0], "count": 1}
+    sim = simulation({"walls": "none", "gravity": [gravity, 0]}, emitter=[gun])
+    assert of_kind(sim.advance(20), "exit").t == approx([1 if gravity else 18.2])
+
+
+@pytest.mark.parametrize("velocity", [[-0.04, 0], [0, 0.1]])
+def test_a_body_that_begins_on_a_sensors_outline_is_not_sent_back_without_end(velocity):
+    sim = simulation(
+        {"size": [0.2, 0.2], "gravity": [-1, 0], "max_events": 100},
+        ball=[{"radius": 0.01, "position": [0.14, 0.12], "velocity": velocity}],
+        sensor=[{"shape": "circle", "radius": 0.02, "position": [0.12, 0.12], "action": "respawn"}],
+    )
+    assert len(sim.advance(0.2)) == 0

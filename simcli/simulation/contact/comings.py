@@ -11,6 +11,7 @@ from simcli.simulation.contact.grid import next_pair, unfile
 from simcli.simulation.contact.layout import NONE, Bond, Form, Job, Space
 from simcli.simulation.contact.paths import launch, pose, rebase, redirect
 from simcli.simulation.contact.sleep import wake_partners
+from simcli.simulation.drive import has_set_out
 from simcli.world.layout import SPAWN_RETRY, Action, Shape
 
 
@@ -132,10 +133,13 @@ def cross(space: Space, pair: Row) -> None:
     if zone.form == Form.EXIT:
         remove(space, row, Kind.EXIT.value, NOBODY)
         return
-    action = space.sensors[zone.source].action
+    action, home = space.sensors[zone.source].action, space.bodies[body.source]
+    speeds = abs(home.vx) + abs(home.vy) + abs(body.pvx) + abs(body.pvy)
     if action == Action.COUNT:
         log(space, Kind.ENTER.value if within else Kind.LEAVE.value, body, int(zone.id))
-    elif within and (action == Action.REMOVE or body.born < run.now):
+    elif within and (
+        action == Action.REMOVE or has_set_out(run.now - body.born, speeds, run.touch)
+    ):
         remove(space, row, Kind.REMOVE.value, int(zone.id))
         if action == Action.RESPAWN:
             schedule(run, space.jobs, run.now, Job.SPAWN.value, row)

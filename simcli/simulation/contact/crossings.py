@@ -15,7 +15,8 @@ _LEAST_STEP = 1e-3
 
 @kernel
 def depth(body: Row, zone: Row, vertices: Table, sensors: Table, t: float) -> float:
-    """How far the body is within a sensor or beyond an open side; negative if it is not."""
+    """How far the body is within a sensor or beyond an open side; negative if it is not, and
+    −∞ if it is beyond the side but is not moving away."""
     pose(body, vertices, t)
     if zone.form == Form.SENSOR:
         return sensor_depth(sensors[zone.source], body.px, body.py)
@@ -23,7 +24,8 @@ def depth(body: Row, zone: Row, vertices: Table, sensors: Table, t: float) -> fl
     for n in range(max(1, int(body.vertex_count))):
         x, y = tip(body, vertices, n)
         beyond = min(beyond, side.nx * (side.x - x) + side.ny * (side.y - y) - body.radius)
-    return beyond
+    stays = beyond >= 0.0 and side.nx * body.pvx + side.ny * body.pvy >= 0.0
+    return -math.inf if stays else beyond
 
 
 @kernel
@@ -37,7 +39,8 @@ def next_crossing(
         distance = depth(body, zone, vertices, sensors, t)
         crossed = (distance >= 0.0) != within
         if t == run.now:
-            note_clearance(run, pair, body, zone, 0.0 if crossed else 0.999 * abs(distance))
+            unsafe = crossed or distance == -math.inf
+            note_clearance(run, pair, body, zone, 0.0 if unsafe else 0.999 * abs(distance))
         if crossed:
             break
         if t == run.end:
