@@ -67,6 +67,8 @@ def spread(members: Shapes, region: Region, site: Site, *, staggered: bool) -> P
     wanted, enough, too_many = count, count - 1, min(_MOST_PLACES, 64 * count + 10_000) + 1
     while enough < wanted < too_many:
         lattice = _widest_lattice(wanted, cell, region, staggered, site.slack)
+        if lattice is None and staggered and not region.wraps:
+            lattice = _widest_lattice(wanted, cell, region, staggered, site.slack, inset=True)
         if lattice is None:
             too_many = wanted
             wanted = (enough + too_many) // 2
@@ -82,17 +84,20 @@ def spread(members: Shapes, region: Region, site: Site, *, staggered: bool) -> P
 
 
 def _widest_lattice(
-    wanted: int, cell: _Cell, region: Region, staggered: bool, slack: float
+    wanted: int, cell: _Cell, region: Region, staggered: bool, slack: float, *, inset: bool = False
 ) -> Places | None:
-    """Of the lattices with enough places, the one that leaves the members most room."""
+    """Of the lattices with enough places, the one that leaves the members most room.
+
+    With `inset`, the shifted rows are one place shorter, and so need no width of their own.
+    """
     few = np.arange(1, math.isqrt(wanted) + 3)
-    rows = np.unique(np.concatenate((few, -(-wanted // few))))
+    rows = np.unique(np.concatenate((few, -(-2 * wanted // (2 * few + inset)))))
     if staggered and region.wraps:
         rows += rows % 2
-    columns = -(-wanted // rows)
+    columns = -(-(wanted + inset * (rows // 2)) // rows)
     shifted = staggered & (rows > 1)
 
-    dx = region.width / (columns + 0.5 * (shifted & (not region.wraps)))
+    dx = region.width / (columns + 0.5 * (shifted & (not (region.wraps or inset))))
     dy, margin = region.height / rows, region.height / rows / 2
     room = np.minimum(dx / cell.width, dy / cell.height)
     if staggered and cell.round:
@@ -109,6 +114,9 @@ def _widest_lattice(
     if (1 - room[best]) * max(cell.width, cell.height) > slack / 2:
         return None
     row, column = np.divmod(np.arange(rows[best] * columns[best]), columns[best])
+    if inset:
+        kept = column < columns[best] - row % 2
+        row, column = row[kept], column[kept]
     across = column + (0.25 if shifted[best] and region.wraps else 0.5)
     x = region.left + (across + 0.5 * (row % 2) * shifted[best]) * dx[best]
     return x, region.top + margin[best] + row * dy[best]

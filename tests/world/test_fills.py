@@ -189,3 +189,12 @@ def test_building_does_not_load_numba():
         "build_world(load({'fill': [{'count': 1000}]})); print('numba' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(5, 5), (2, 9), (12, 2), (7, 6)])
+def test_a_hex_fill_reaches_the_closest_packing_of_its_box(columns, rows):
+    count = columns * rows - rows // 2
+    size = [20 * columns, 20 + 10 * math.sqrt(3) * (rows - 1) + 1e-9]
+    world = build(size, fill=[{"count": count, "layout": "hex"}])
+    assert count_overlaps(world) == 0
+    assert_inside(world, (0, 0, *size))
