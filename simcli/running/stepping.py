@@ -44,13 +44,17 @@ class Simulation:
         return float(self._engine.time)
 
     def advance(self, until: float) -> Events:
-        """Run to the time `until`, and return all events that no earlier call has returned."""
+        """Run to the time `until`, and return all events that no earlier call has returned.
+
+        After a SimulationError, `advance(sim.time)` returns the events that led up to it.
+        """
         until = _number(until, "the time")
         if until < self.time:
             problem = f"cannot go back from t = {self.time!r} to {until!r}"
             fix = "advance() takes the time to reach. For a step, pass sim.time + step."
             raise ScenarioError(Mistake(problem, fix))
-        self._run_to(until)
+        if until > self.time or not self._engine.failed:
+            self._run_to(until)
         tables, self._unreported = self._unreported, []
         events = np.concatenate(tables).view(np.recarray) if tables else table(EVENT, 0)
         return Events(events, self._world.objects, self._world.timeline)

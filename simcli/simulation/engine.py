@@ -44,6 +44,10 @@ class Engine:
         self._events_allowed = scenario.world.max_events
         self._failure: SimulationError | None = None
 
+    @property
+    def failed(self) -> bool:
+        return self._failure is not None
+
     def advance(self, until: float) -> Iterator[Batch]:
         """Yield every event up to and including `until`; after a failure, only fail again."""
         if self._failure is not None:
@@ -74,7 +78,7 @@ class Engine:
         A failed run has no final state: the solver may be ahead of the failure, by a whole batch.
         """
         whole, bodies = self._hash.copy(), self._solver.bodies(self.time)
-        for field in () if self._failure else _FINAL_FIELDS:
+        for field in () if self.failed else _FINAL_FIELDS:
             whole.update(np.asarray(bodies[field]).astype("<f8").data)
         return f"v1:{whole.hexdigest()}"
 

@@ -178,3 +178,13 @@ def test_a_failed_simulation_stays_failed():
     for _ in range(2):
         with pytest.raises(simcli.SimulationError, match="max_events"):
             sim.advance(1)
+
+
+def test_the_events_before_a_failure_can_still_be_had():
+    ball = {"position": [400, 300], "velocity": [780, 0]}
+    sim = simcli.Simulation({"world": {"max_events": 3}, "ball": [ball]})
+    with pytest.raises(simcli.SimulationError):
+        sim.advance(10)
+    assert sim.advance(sim.time).t == pytest.approx([0.5, 1.5, 2.5])
+    with pytest.raises(simcli.SimulationError):
+        sim.advance(10)
