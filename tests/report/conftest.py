@@ -2,13 +2,14 @@ import shutil
 
 import pytest
 
+from simcli.report import run_page
 from tests.golden.project import Project
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
     """For one module only: while Playwright runs, no other event loop can."""
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
@@ -16,28 +17,40 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=program).new_page(offline=True)
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tab):
     """Opens a local page, offline. Any dialog, error or request for another file fails the test."""
-    context = browser.new_context(offline=True, viewport={"width": 1280, "height": 1000})
-    faults = []
+    faults, allowed = [], ["data:", "blob:"]
+    listeners = {
+        "dialog": lambda dialog: (faults.append(dialog.message), dialog.dismiss()),
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: line.type == "error" and faults.append(line.text),
+        "request": lambda sent: sent.url.startswith(tuple(allowed)) or faults.append(sent.url),
+    }
 
     def open_page(path, may_fetch=()):
-        allowed = ("data:", "blob:", *(file.resolve().as_uri() for file in (path, *may_fetch)))
-        page = context.new_page()
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith(allowed) or faults.append(sent.url))
-        page.goto(path.resolve().as_uri())
-        return page
+        allowed.extend(file.resolve().as_uri() for file in (path, *may_fetch))
+        tab.set_viewport_size({"width": 1280, "height": 1000})
+        tab.goto(path.resolve().as_uri())
+        return tab
 
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield open_page
-    context.close()
+    # The next test then loads its page afresh, with nothing remembered of this one.
+    tab.goto("about:blank")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert faults == []
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    """Drawing them takes most of the time of a run's report."""
+    monkeypatch.setattr(run_page, "run_plots", lambda *_: [])
 
 
 @pytest.fixture(scope="module")

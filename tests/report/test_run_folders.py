@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from simcli.report import log, run_page
+from simcli.report import log
 from tests.report.reading import SCRIPT, TABLE, data_of, plots_of
 
 BUSY = """
@@ -34,10 +34,9 @@ def table(runs, tmp_path):
 
 
 @pytest.fixture
-def busy(runs, tmp_path, monkeypatch):
-    """Its log is read in many pieces, and no time goes on plots."""
+def busy(runs, tmp_path, monkeypatch, no_plots):
+    """Its log is read in many pieces."""
     monkeypatch.setattr(log, "_PIECE_BYTES", 20_000)
-    monkeypatch.setattr(run_page, "run_plots", lambda *_: [])
     return shutil.copytree(runs / "busy", tmp_path / "busy")
 
 
@@ -116,7 +115,7 @@ def test_an_edited_scenario_is_not_passed_off_as_the_run(project, table):
     assert data_of(table)["events"][0][0] == 0.5
 
 
-def test_the_filters_of_the_log_hold(project, runs, tmp_path):
+def test_the_filters_of_the_log_hold(project, runs, tmp_path, no_plots):
     project.simcli(
         "run", "table.toml", "-o", tmp_path, "--format=none", '--set=log.kinds=["enter"]'
     )
@@ -142,7 +141,7 @@ def test_an_empty_world(project, tmp_path):
     assert plots_of(tmp_path) == {} and data_of(tmp_path)["events"] == []
 
 
-def test_a_damaged_video_is_left_out(project, table):
+def test_a_damaged_video_is_left_out(project, table, no_plots):
     (table / "table.mp4").write_bytes((table / "table.mp4").read_bytes()[:200])
     assert "table.mp4 is damaged" in project.simcli("report", table, "--no-replay")
 

@@ -131,20 +131,20 @@ def test_it_fits_a_phone(page):
 
 
 @pytest.mark.parametrize("formats", ["gif", "png"])
-def test_other_pictures_become_a_video_that_seeks(project, visit, formats):
+def test_other_pictures_become_a_video_that_seeks(project, visit, formats, no_plots):
     page = visit(reported(project, formats, formats))
     click_at(page, 1.38)
     assert_video_shows(page, 1.4)
 
 
-def test_seeking_allows_for_a_late_start_and_slow_motion(project, visit):
+def test_seeking_allows_for_a_late_start_and_slow_motion(project, visit, no_plots):
     page = visit(reported(project, "slow", "mp4", "--set=render.start=1", "--set=render.speed=0.5"))
     click_at(page, 1.39)
     assert page.inner_text("#clock").endswith("frame 16")
     assert_video_shows(page, 1.4)
 
 
-def test_a_large_video_plays_from_beside_the_page(project, report, visit, monkeypatch):
+def test_a_large_video_plays_from_beside_the_page(project, report, visit, monkeypatch, no_plots):
     monkeypatch.setattr(video, "MOST_BYTES", 100)
     folder = shutil.copytree(project.root / "run", project.root / "large #1")
     assert "as long as table.mp4 is in the same folder" in project.simcli("report", folder)
