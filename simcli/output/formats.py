@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from simcli.errors import Mistake, ScenarioError
 from simcli.output.names import file_stem
 from simcli.scenario.model import FORMATS, Format
-from simcli.scenario.text import nearest, shown
+from simcli.scenario.text import shown, suggestion
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,9 +33,8 @@ def parse_formats(formats: str | Iterable[str]) -> tuple[Format, ...]:
 def _unknown(word: str) -> Mistake:
     if word == "none":
         return Mistake('the format "none" cannot stand beside others', "Remove it, or the others.")
-    guess = f'Did you mean "{near}"? ' if (near := nearest(word, FORMATS)) else ""
-    choices = f"The formats are {', '.join(FORMATS)}, or none."
-    return Mistake(f"there is no format {shown(word)}", guess + choices)
+    fix = f"{suggestion(word, FORMATS)} The formats are {', '.join(FORMATS)}, or none."
+    return Mistake(f"there is no format {shown(word)}", fix.lstrip())
 
 
 def check_formats(formats: tuple[Format, ...], world: "World") -> None:

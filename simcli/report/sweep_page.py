@@ -12,7 +12,7 @@ from simcli.report.figures import figure_text
 from simcli.report.results import Results, read_results
 from simcli.report.settings import Settings
 from simcli.report.sweep_plots import MOST_PARAMETERS, metric_plots
-from simcli.scenario.text import nearest
+from simcli.scenario.text import suggestion
 from simcli.text import counted, printable
 
 MOST_METRICS = 12
@@ -87,8 +87,7 @@ def _telling(results: Results, constants: dict[str, str]) -> list[str]:
 
 
 def _no_such_metric(name: str, metrics: list[str]) -> Mistake:
-    near = nearest(name, metrics)
-    fix = f'Did you mean "{near}"?' if near else f"The metrics are the last columns of {RESULTS}."
+    fix = suggestion(name, metrics) or f"The metrics are the last columns of {RESULTS}."
     return Mistake(f'the sweep has no metric "{name}"', fix, key="--metric")
 
 

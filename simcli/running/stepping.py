@@ -19,7 +19,7 @@ from simcli.running.playback import play
 from simcli.scenario import limits
 from simcli.scenario.loading import load
 from simcli.scenario.model import Scenario
-from simcli.scenario.text import nearest
+from simcli.scenario.text import suggestion
 from simcli.world.build import add_ball, build_world
 
 
@@ -137,7 +137,7 @@ class Simulation:
             if group.numbered and group.name in (name, name.rpartition(".")[0]):
                 return f'The group has "{group.name}.0" to "{group.name}.{group.count - 1}".'
         names = [f"{group.name}.0" if group.numbered else group.name for group in groups]
-        return f'Did you mean "{near}"?' if (near := nearest(name, names)) else ""
+        return suggestion(name, names)
 
 
 def _number(value: Any, what: str) -> float:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from simcli.errors import Mistake, ScenarioError
-from simcli.scenario.text import folded, listed, nearest, shown
+from simcli.scenario.text import folded, listed, shown, suggestion
 
 
 def bundled() -> dict[str, Path]:
@@ -20,8 +20,7 @@ def find_bundled(name: str) -> Path:
     stem = folded(name).removesuffix(".toml")
     if path := next((path for known, path in files.items() if folded(known) == stem), None):
         return path
-    guess = nearest(stem, files)
-    fix = f'Did you mean "{guess}"?' if guess else f"They are {listed(files, 'and')}."
+    fix = suggestion(stem, files) or f"They are {listed(files, 'and')}."
     raise ScenarioError(Mistake(f"no bundled scenario is named {shown(name)}", fix))
 
 

@@ -14,7 +14,7 @@ from simcli.scenario import keys, limits
 from simcli.scenario.model import LISTS
 from simcli.scenario.model.values import BRANCH, EXAMPLES, Refusal
 from simcli.scenario.source import MOST_MISTAKES
-from simcli.scenario.text import listed, nearest, shown
+from simcli.scenario.text import listed, shown, suggestion
 
 UNKNOWN = "is not a known key"
 
@@ -155,8 +155,7 @@ def _wrong_choice(path: KeyPath, value: Any, expected: str) -> _Words:
     allowed = [f'"{choice}"' for choice in choices]
     if path == ("world", "walls"):
         allowed.append('a list such as ["left", "bottom"]')
-    guess = nearest(value, choices) if isinstance(value, str) else None
-    fix = f'Did you mean "{guess}"?' if guess else ""
+    fix = suggestion(value, choices) if isinstance(value, str) else ""
     if path[0] in ("body", "fill", "emitter") and value in ("circle", "ball", "disc"):
         fix = "A disc is a [[ball]], or a member of a group that has no shape."
     return f"must be {listed(allowed)}, not {shown(value)}", fix

@@ -11,7 +11,7 @@ from simcli.scenario.documents import LISTS, Document, name_of, plain, value_at,
 from simcli.scenario.keys import table_at
 from simcli.scenario.model import Range
 from simcli.scenario.source import Source
-from simcli.scenario.text import from_system, listed, nearest, shortened, shown
+from simcli.scenario.text import from_system, listed, shortened, shown, suggestion
 
 _ALTERNATIVES = (
     (("scale",), ("width",)),
@@ -103,9 +103,7 @@ def _index_by_name(tables: list[Any], kind: str, name: str) -> int:
         return names.index(name)
     if not names:
         fix = f"The scenario has no [[{kind}]]."
-    elif guess := nearest(name, names):
-        fix = f"Did you mean {shown(guess)}?"
-    else:
+    elif not (fix := suggestion(name, names)):
         fix = f"Write {kind}.NAME.KEY, where NAME is {listed(map(shown, names), most=10)}."
     raise ScenarioError(Mistake(f"no {kind} is named {shown(name)}", fix))
 

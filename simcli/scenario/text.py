@@ -58,6 +58,12 @@ def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | Non
     return candidates[matches[0]] if matches else None
 
 
+def suggestion(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
+    """A question that names the nearest known word, or "" if none is near."""
+    guess = nearest(word, known, likeness)
+    return f"Did you mean {shown(guess)}?" if guess else ""
+
+
 def from_system(text: str) -> str:
     """A file name or an argument, read as UTF-8 where the locale could not read it."""
     try:

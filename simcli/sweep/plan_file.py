@@ -11,7 +11,7 @@ from simcli.scenario.documents import plain
 from simcli.scenario.reading import read_text
 from simcli.scenario.source import Source
 from simcli.scenario.syntax import parse
-from simcli.scenario.text import escaped, from_system, listed, nearest, shown
+from simcli.scenario.text import escaped, from_system, listed, shown, suggestion
 from simcli.sweep.request import Request, checked_span, parse_seeds, varied_twice
 from simcli.sweep.sampling import Span
 
@@ -58,8 +58,7 @@ class _Reader:
 
     def _take_number(self, key: str, value: Any) -> None:
         if key not in _KEYS:
-            near = nearest(key, _KEYS)
-            fix = f'Did you mean "{near}"?' if near else f"A plan has {listed(_KEYS, 'and')}."
+            fix = suggestion(key, _KEYS) or f"A plan has {listed(_KEYS, 'and')}."
             raise ScenarioError(Mistake("is not a key of a plan", fix))
         if key == "seeds":
             self.request.seeds = parse_seeds(value if isinstance(value, str) else shown(value))

@@ -7,7 +7,7 @@ from typing import Any
 from simcli.errors import KeyPath, Mistake
 from simcli.scenario.model import Group, Scenario
 from simcli.scenario.source import MOST_MISTAKES
-from simcli.scenario.text import listed, nearest, shown
+from simcli.scenario.text import listed, shown, suggestion
 
 BODIES = ("ball", "body", "fill", "emitter")
 PLACED = (*BODIES, "obstacle", "sensor", "receiver", "scanner")
@@ -64,10 +64,8 @@ def unknown_name(
         return
     if count:
         fix = f"Its members are {shown(f'{group}.0')} to {shown(f'{group}.{count - 1}')}."
-    elif guess := nearest(name, [*others, *declared]):
-        fix = f"Did you mean {shown(guess)}?"
-    else:
-        fix = f"The names are {listed(map(shown, declared), 'and', 10)}." if declared else ""
+    elif not (fix := suggestion(name, [*others, *declared])) and declared:
+        fix = f"The names are {listed(map(shown, declared), 'and', 10)}."
     yield Mistake(f"nothing is named {shown(name)}", fix, path)
 
 

@@ -8,7 +8,7 @@ from simcli.scenario.checks.names import BODIES, PLACED, Declared, unknown_name
 from simcli.scenario.model import Scenario
 from simcli.scenario.model.overlays import HUD_METRICS, Readout
 from simcli.scenario.source import MOST_MISTAKES
-from simcli.scenario.text import listed, nearest, shown
+from simcli.scenario.text import listed, shown, suggestion
 
 _TARGETS = {
     "trails": BODIES,
@@ -33,9 +33,8 @@ def broken_overlays(scenario: Scenario) -> Iterator[Mistake]:
             yield from _not_among(("sensor",), item.removeprefix("sensor."), declared, path, [])
         elif item not in HUD_METRICS:
             sensors = [f"sensor.{sensor.name}" for sensor in scenario.sensor]
-            guess = nearest(item, [*HUD_METRICS, *sensors])
             known = f"The metrics are {listed([*HUD_METRICS, 'sensor.<name>'], 'and', 20)}."
-            fix = f"Did you mean {shown(guess)}?" if guess else known
+            fix = suggestion(item, [*HUD_METRICS, *sensors]) or known
             yield Mistake(f"no metric is called {shown(item)}", fix, path)
 
 

@@ -26,7 +26,7 @@ from pydantic import (
 from simcli.errors import Mistake
 from simcli.scenario import limits
 from simcli.scenario.colors import Color, color_names, parse_color
-from simcli.scenario.text import nearest, shown, to_system
+from simcli.scenario.text import shown, suggestion, to_system
 
 EXAMPLES = {
     "position": "[400, 300]",
@@ -87,11 +87,9 @@ def _listed(value: Any) -> Any:
 def _color(value: Any) -> Color:
     color = parse_color(_lower(value)) if isinstance(value, str) else None
     if color is None:
-        guess = nearest(value, color_names(), 0.75) if isinstance(value, str) else None
+        guess = suggestion(value, color_names(), 0.75) if isinstance(value, str) else ""
         fix = 'Write a CSS name ("tomato"), "#rgb", "#rrggbb", "#rrggbbaa" or "rgb(255, 99, 71)".'
-        raise Refusal(
-            f"{shown(value)} is not a colour", f'Did you mean "{guess}"?' if guess else fix
-        )
+        raise Refusal(f"{shown(value)} is not a colour", guess or fix)
     return color
 
 
