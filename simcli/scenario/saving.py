@@ -1,7 +1,6 @@
-"""Writing a scenario out again, and pointing it at copies of its files."""
+"""Writing a scenario out again, as TOML."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import tomli_w
@@ -10,10 +9,9 @@ from simcli.errors import KeyPath
 from simcli.scenario.documents import LISTS, Document, value_at, with_value
 from simcli.scenario.model import Scenario
 from simcli.scenario.text import from_system
-from simcli.scenario.validating import validate
 
 
-def to_toml(scenario: Scenario, paths: Mapping[Path, str | Path] | None = None) -> str:
+def to_toml(scenario: Scenario, paths: Mapping[Path, str] | None = None) -> str:
     """TOML that loads as an equal scenario, wherever it is saved.
 
     It has the keys that the file and the overrides set. Each image or font is written as `paths`
@@ -27,12 +25,6 @@ def to_toml(scenario: Scenario, paths: Mapping[Path, str | Path] | None = None) 
     chunks += (f"[{key}]\n{_lines(table)}" for key, table in tables.items())
     chunks += (f"[[{kind}]]\n{_lines(table)}" for kind in lists for table in lists[kind])
     return "\n".join(chunks)
-
-
-def with_assets(scenario: Scenario, paths: Mapping[Path, Path]) -> Scenario:
-    """The scenario with some of its images and fonts replaced by other files."""
-    absolute = {old: new.absolute() for old, new in paths.items()}
-    return validate(replace(scenario.source, document=_moved(scenario, absolute)))
 
 
 def _lines(table: Document) -> str:
@@ -53,7 +45,7 @@ def inline(value: object) -> str:
     return tomli_w.dumps({"v": value})[len("v = ") : -1]
 
 
-def _moved(scenario: Scenario, paths: Mapping[Path, str | Path]) -> Document:
+def _moved(scenario: Scenario, paths: Mapping[Path, str]) -> Document:
     document = scenario.source.document
     for key, file in scenario.assets().items():
         written = from_system(Path(paths.get(file, file)).as_posix())

@@ -6,7 +6,7 @@ import pytest
 from simcli.scenario.bundled import bundled
 from simcli.scenario.comparing import differences, flat_keys
 from simcli.scenario.loading import load, load_text
-from simcli.scenario.saving import to_toml, with_assets
+from simcli.scenario.saving import to_toml
 from tests.scenario.helpers import BALL
 
 
@@ -31,9 +31,6 @@ def test_files_are_found_wherever_the_copy_is_saved(tmp_path):
     out = tmp_path / "out"
     saved = load_text(to_toml(scenario, {image: "assets/b.png"}), folder=out)
     assert list(saved.assets().values()) == [font, out / "assets" / "b.png"]
-
-    moved = load(with_assets(scenario, {font: out / "c.ttf"}), {"seed": 1})
-    assert list(moved.assets().values()) == [out / "c.ttf", image]
 
 
 def changes(old, new):
