@@ -26,6 +26,10 @@ OBSTACLES = 1_000_000
 """Obstacles and sensors, with their repeats"""
 CORNERS = 16_000_000
 """Corners of all bodies and obstacles together"""
+BODY_CORNERS = 256
+"""Corners of one moving body"""
+EDGES = 8_000_000
+"""Edges, circles and rings of all obstacles together"""
 PINGS = 1_000_000
 """Pings, with their repeats"""
 BEAMS = 100_000

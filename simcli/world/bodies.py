@@ -9,6 +9,7 @@ from simcli.numerics.beats import beat
 from simcli.numerics.draws import Draws
 from simcli.numerics.jit import Table
 from simcli.numerics.trig import cos_sin
+from simcli.scenario import limits
 from simcli.scenario.model import Ball, Body, Emitter, Fill, Range
 from simcli.world import polygons
 from simcli.world.layout import UNSET
@@ -16,11 +17,6 @@ from simcli.world.nearby import Floats
 from simcli.world.shapes import turned
 
 Declaration = Ball | Body | Fill | Emitter
-
-MOST_CORNERS = 256
-"""Of one body. Testing two polygons costs the product of their corners."""
-MOST_VERTICES = 32_000_000
-"""Of all bodies together."""
 
 _ANY_WAY = Range(min=0.0, max=360.0)
 
@@ -74,13 +70,9 @@ def _describe_polygons(
     rows: Table, members: _Members, declared: Body | Fill | Emitter, path: KeyPath, first: int
 ) -> Floats:
     corners = len(declared.points or range(4))
-    if corners > MOST_CORNERS:
-        problem = f"has {corners:,} corners, and a body may have at most {MOST_CORNERS}"
+    if corners > limits.BODY_CORNERS:
+        problem = f"has {corners:,} corners, and a body may have at most {limits.BODY_CORNERS}"
         raise ScenarioError(Mistake(problem, "Leave some out.", (*path, "points")))
-    if first + corners * len(rows) > MOST_VERTICES:
-        problem = f"brings the corners of all bodies to more than {MOST_VERTICES:,}"
-        raise ScenarioError(Mistake(problem, "Use fewer bodies, or simpler ones.", path))
-
     rows["angle"] = angle = members.value("angle", declared.angle)
     if declared.size is not None:
         outline = polygons.rectangle(*members.vector("size", declared.size))

@@ -27,7 +27,8 @@ from simcli.world.site import Site
 from simcli.world.timing import timeline_of
 from simcli.world.world import World
 
-MOST_MISTAKES = 20
+MOST_SOUGHT = 20
+"""Mistakes after which the search ends: finding the next overlap can take long."""
 
 _BODY_LISTS = ("ball", "body", "fill", "emitter")
 _OTHER_LISTS: tuple[ObjectType, ...] = ("emitter", "ping", "receiver", "scanner", "sprite")
@@ -211,7 +212,7 @@ def _wrap(world: World, bodies: Table) -> None:
 
 
 def _refuse(scenario: Scenario, mistakes: Iterator[Mistake]) -> None:
-    if found := list(islice(mistakes, MOST_MISTAKES + 1)):
-        if len(found) > MOST_MISTAKES:
-            found[-1] = Mistake(f"There are more mistakes than these {MOST_MISTAKES}.")
+    if found := list(islice(mistakes, MOST_SOUGHT + 1)):
+        if len(found) > MOST_SOUGHT:
+            found[-1] = Mistake(f"There are more mistakes than these {MOST_SOUGHT}.")
         raise scenario.error(found)

@@ -11,14 +11,12 @@ from simcli.numerics.jit import Table
 from simcli.numerics.trig import cos_sin
 from simcli.records.layout import NOBODY
 from simcli.records.objects import Objects
+from simcli.scenario import limits
 from simcli.scenario.model import Motion, Obstacle, Repeat, Sensor
 from simcli.world import polygons
 from simcli.world.layout import OBSTACLE, PIECE, SENSOR, UNSET, WAYPOINT, Action, Curve, Shape
 from simcli.world.nearby import Floats
 from simcli.world.shapes import turned
-
-MOST_PIECES = 8_000_000
-"""Edges, discs and arcs of all obstacles together."""
 
 _SHAPES = {
     "circle": Shape.CIRCLE,
@@ -52,8 +50,8 @@ class ObstacleBuilder:
     def add(self, declared: Obstacle, ids: range, path: KeyPath) -> None:
         first_row, first_vertex, first_piece, first_waypoint = self._lengths
         pivot, outline = _outline(declared, (*path, "points"))
-        if first_piece + len(ids) * max(1, len(outline)) > MOST_PIECES:
-            problem = f"brings the edges of all obstacles to more than {MOST_PIECES:,}"
+        if first_piece + len(ids) * max(1, len(outline)) > limits.EDGES:
+            problem = f"brings the edges of all obstacles to more than {limits.EDGES:,}"
             raise ScenarioError(Mistake(problem, "Use fewer obstacles, or simpler ones.", path))
         start, waypoints = _path(declared.motion)
         shifts = _shifts(declared.repeat) + start

@@ -4,7 +4,7 @@ import shapely
 
 from simcli.errors import ScenarioError
 from simcli.scenario.loading import load
-from simcli.world.build import MOST_MISTAKES, build_world
+from simcli.world.build import MOST_SOUGHT, build_world
 from tests.world.reference import build, convex_points, declared_shape, refusal
 
 COMB = [[0, 0], [90, 0], [90, 70], [60, 70], [60, 25], [30, 25], [30, 70], [0, 70]]
@@ -107,7 +107,7 @@ def test_mistakes_name_both_and_come_together_with_their_lines(tmp_path):
 
 
 def test_a_flood_of_overlaps_is_cut_short():
-    assert len(refusal(ball=[{"position": [50, 50]}] * 3000).mistakes) == MOST_MISTAKES + 1
+    assert len(refusal(ball=[{"position": [50, 50]}] * 3000).mistakes) == MOST_SOUGHT + 1
 
 
 def test_a_body_may_start_beyond_an_open_side():
