@@ -26,6 +26,7 @@ from simcli.render.theme import faded
 from simcli.scenario.colors import Color
 from simcli.world.layout import Shape
 from simcli.world.nearby import expand
+from simcli.world.obstacles import driven
 
 SQUARE = new_points([-1, 1, 1, -1], [-1, -1, 1, 1])
 
@@ -131,7 +132,7 @@ def obstacles(stage: Stage) -> list[Fixtures]:
         arcs, pieces = fills[rings], np.asarray(world.pieces)[rows["first_piece"][rings]]
         set_arcs(arcs, pieces["start"], pieces["sweep"])
         fills[rings] = arcs
-    moving = (rows["waypoint_count"] > 0) | (rows["target"] != NOBODY) | (rows["spin"] != 0)
+    moving = driven(rows) | (rows["spin"] != 0)
     parts = _split(stage, members, (fills, strokes), points, moving)
     for part in parts:
         part.solid = True

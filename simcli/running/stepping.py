@@ -13,6 +13,7 @@ from simcli.numerics.jit import Table, table
 from simcli.records.events import Events
 from simcli.records.layout import EVENT
 from simcli.records.snapshot import Snapshot
+from simcli.records.tables import joined
 from simcli.render.assets import check_assets
 from simcli.running.frames import to_image
 from simcli.running.playback import play
@@ -56,7 +57,7 @@ class Simulation:
         if until > self.time or not self._engine.failed:
             self._run_to(until)
         tables, self._unreported = self._unreported, []
-        events = np.concatenate(tables).view(np.recarray) if tables else table(EVENT, 0)
+        events = joined(tables) if tables else table(EVENT, 0)
         return Events(events, self._world.objects, self._world.timeline)
 
     def snapshot(self) -> Snapshot:

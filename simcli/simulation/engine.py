@@ -11,6 +11,7 @@ from simcli.errors import SimulationError
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import ARC, EVENT, LINE, MOTION, Batch
 from simcli.records.snapshot import Scene
+from simcli.records.tables import joined
 from simcli.simulation.exact.solver import ExactSolver
 from simcli.simulation.metrics import Metrics, Tally
 from simcli.simulation.solver import Solver
@@ -105,7 +106,7 @@ class Engine:
             yield solved
             return
         events, motion = solved.events, solved.motion
-        known = _joined(self._latest_motion, motion)
+        known = _chained(self._latest_motion, motion)
         self._latest_motion = table(MOTION, 0)
         for heard in self._sonar.advance(solved._replace(motion=known)):
             cut = math.inf if heard.until == solved.until else heard.until
@@ -115,14 +116,14 @@ class Engine:
             due, events = _split(events, cut)
             pieces, motion = _split(motion, cut)
             # At one instant the solver's events come first.
-            merged = _joined(due, heard.events)
+            merged = _chained(due, heard.events)
             if len(due) and len(heard.events):
                 merged = merged[np.argsort(merged["t"], kind="stable")]
             yield Batch(merged, pieces, heard.until)
 
     def _remember(self, motion: Table) -> None:
         if len(motion):
-            newest_first = _joined(self._latest_motion, motion)[::-1]
+            newest_first = _chained(self._latest_motion, motion)[::-1]
             _, rows = np.unique(newest_first["id"], return_index=True)
             self._latest_motion = newest_first[np.sort(rows)[::-1]]
 
@@ -160,10 +161,11 @@ def _solver_for(world: World, motion: bool) -> Solver:
     return ContactSolver(world, motion=motion)
 
 
-def _joined(first: Table, second: Table) -> Table:
+def _chained(first: Table, second: Table) -> Table:
+    """Both tables as one, with no copy where either is empty."""
     if not len(first) or not len(second):
         return first if len(first) else second
-    return np.concatenate((first, second)).view(np.recarray)
+    return joined((first, second))
 
 
 def _split(rows: Table, time: float) -> tuple[Table, Table]:

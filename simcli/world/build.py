@@ -12,6 +12,7 @@ from simcli.numerics.jit import Table, table
 from simcli.records.layout import NOBODY
 from simcli.records.objects import Group, Objects, ObjectType
 from simcli.records.snapshot import Scene
+from simcli.records.tables import joined
 from simcli.scenario import loading
 from simcli.scenario.model import SIDES, Scenario
 from simcli.world import checks, periodic
@@ -63,7 +64,7 @@ def build_world(scenario: Scenario) -> World:
         obstacle_vertices=obstacles.vertices,
         pieces=obstacles.pieces.view(np.recarray),
         waypoints=obstacles.waypoints.view(np.recarray),
-        sensors=np.concatenate(sensors).view(np.recarray) if sensors else table(SENSOR, 0),
+        sensors=joined(sensors) if sensors else table(SENSOR, 0),
     )
     if world.periodic:
         _refuse(scenario, periodic.periodic_mistakes(world))
@@ -99,7 +100,7 @@ def add_ball(world: World, keys: Mapping[str, Any], scene: Scene | None = None) 
 
     row["id"], row["emitter"] = world.objects.add(ball.name, "ball").first, NOBODY
     world.declarations.append(ball)
-    world.bodies = np.concatenate((np.asarray(world.bodies), row)).view(np.recarray)
+    world.bodies = joined((world.bodies, row))
     return len(world.bodies) - 1
 
 

@@ -10,6 +10,7 @@ from simcli.records.layout import NOBODY
 from simcli.scenario.model import LISTS
 from simcli.world.layout import TOUCH, Curve, Shape, Side
 from simcli.world.nearby import Pairs
+from simcli.world.obstacles import driven
 from simcli.world.scenery import Scenery
 from simcli.world.shapes import Shapes
 from simcli.world.site import Crowd, Site
@@ -52,7 +53,7 @@ def emitter_mistakes(world: World, first: int) -> Iterator[Mistake]:
     rows = np.asarray(world.bodies)[first:]
     members = Shapes.of_bodies(rows, world.body_vertices)
     obstacles, pieces = np.asarray(world.obstacles), np.asarray(world.pieces)
-    fixed = (obstacles["waypoint_count"] == 0) & (obstacles["target"] == NOBODY)
+    fixed = ~driven(obstacles)
     fixed &= (obstacles["spin"] == 0) | _round(obstacles, pieces)
     scenery = Scenery(obstacles, pieces[fixed[pieces["obstacle"]]], world.period, members)
 

@@ -15,7 +15,7 @@ from simcli.scenario import limits
 from simcli.scenario.model import Motion, Obstacle, Repeat, Sensor
 from simcli.world import polygons
 from simcli.world.layout import OBSTACLE, PIECE, SENSOR, UNSET, WAYPOINT, Action, Curve, Shape
-from simcli.world.nearby import Floats
+from simcli.world.nearby import Flags, Floats
 from simcli.world.shapes import turned
 
 _SHAPES = {
@@ -102,6 +102,12 @@ class ObstacleBuilder:
 def _joined(parts: tuple[Table, ...]) -> Table:
     # Naming the type spares NumPy a slow comparison of every field of every part.
     return parts[-1] if len(parts) <= 2 else np.concatenate(parts, dtype=parts[0].dtype)
+
+
+def driven(obstacles: Table) -> Flags:
+    """Those that a `motion` or a `follow` moves. Spin does not count."""
+    flags: Flags = (obstacles["waypoint_count"] > 0) | (obstacles["target"] != NOBODY)
+    return flags
 
 
 def sensor_rows(declared: Sensor, ids: range) -> Table:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from simcli.numerics.jit import Table, table
 from simcli.numerics.trig import cos_sin
 from simcli.records.layout import NOBODY
+from simcli.records.tables import joined
 from simcli.simulation.exact.state import FEATURE, Form
 from simcli.world.layout import TOUCH, Curve
 from simcli.world.world import World
@@ -24,13 +25,14 @@ def build_features(world: World, mover_of: NDArray[np.int32]) -> Table:
     if len(pieces):
         edges, circles = pieces[pieces.curve == Curve.EDGE], pieces[pieces.curve != Curve.EDGE]
         rings = circles[circles.curve == Curve.ARC]
-        solid = _joined(
+        kinds = (
             _faces(edges, 1.0),
             _faces(edges[edges.solid == 0], -1.0),
             _circles(circles, Form.CONVEX),
             _circles(rings, Form.CONCAVE),
             _corners(edges, rings[rings.sweep < 360], mover_of, TOUCH * world.extent),
         )
+        solid = joined(kinds)
         # So far `id` has held the obstacle's row.
         solid = solid[np.argsort(solid.id, kind="stable")]
         solid.mover, solid.restitution = mover_of[solid.id], world.obstacles.restitution[solid.id]
@@ -38,7 +40,7 @@ def build_features(world: World, mover_of: NDArray[np.int32]) -> Table:
         parts += [solid, *_images(world, solid)]
     if sensors := len(world.sensors):
         parts.append(_rows(sensors, form=Form.SENSOR, sensor=np.arange(sensors)))
-    return _joined(*parts)
+    return joined(parts)
 
 
 def _sides(world: World) -> Table:
@@ -124,7 +126,3 @@ def _rows(count: int, **columns: Any) -> Table:
     for name, values in columns.items():
         rows[name] = values
     return rows
-
-
-def _joined(*parts: Table) -> Table:
-    return np.concatenate(parts).view(np.recarray) if len(parts) > 1 else parts[0]

@@ -7,6 +7,7 @@ import numpy as np
 
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import MOTION, NOBODY, STATE, Batch, Kind
+from simcli.records.tables import joined
 from simcli.simulation.exact.agenda import What, pack
 from simcli.simulation.exact.failures import explain
 from simcli.simulation.exact.grid import Search, relocate
@@ -73,9 +74,7 @@ class ExactSolver:
     def add(self, body: int) -> None:
         stage, starts = self._stage, self._world.bodies
         old, new = (stage.balls, stage.flights, stage.lives), ball_rows(starts[body:], stage.rules)
-        balls, flights, lives = (
-            np.concatenate(pair).view(np.recarray) for pair in zip(old, new, strict=True)
-        )
+        balls, flights, lives = map(joined, zip(old, new, strict=True))
         around = np.pad(stage.around, (0, int(stage.rules.sensor_slots)))
         stage.rules.balls = len(balls)
         self._stage = stage._replace(

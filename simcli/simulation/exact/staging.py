@@ -23,6 +23,7 @@ from simcli.simulation.exact.state import (
     aligned_table,
 )
 from simcli.world.layout import TOUCH, Shape
+from simcli.world.obstacles import driven
 from simcli.world.world import World
 
 _DEFAULT_MAX_EVENTS = 1e9
@@ -32,7 +33,7 @@ _BURST_BUDGET = 5e7
 
 def build_stage(world: World, with_motion: bool) -> Stage:
     obstacles = world.obstacles
-    moves = (obstacles["waypoint_count"] > 0) | (obstacles["target"] != NOBODY)
+    moves = driven(obstacles)
     features = build_features(world, np.where(moves, np.cumsum(moves), 0).astype(np.int32))
     movers = _movers(world, np.flatnonzero(moves), features)
     rules = _rules(world, with_motion)

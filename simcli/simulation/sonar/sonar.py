@@ -168,10 +168,8 @@ def _rules(world: World, targets: Targets) -> Table:
     rules.speed, rules.lifetime, rules.gain = waves.speed, waves.lifetime, waves.echo_gain
     rules.absorb, rules.echo = Absorb[waves.absorb.upper()], Echo[waves.echo.upper()]
     _, rules.tick, rules.tick_scale = beat(0.0, waves.tick or 0.0)
-    rules.start_radius, rules.stride = (
-        waves.start_radius,
-        waves.speed * rules.tick / rules.tick_scale,
-    )
+    rules.start_radius = waves.start_radius
+    rules.stride = waves.speed * rules.tick / rules.tick_scale
     rules.extent, rules.touch = world.extent, TOUCH * world.extent
     rules.margin = 4 * LATTICE * world.extent
     rules.look_ahead = world.extent / max(32.0, math.sqrt(len(targets.stage.targets)))

@@ -5,10 +5,12 @@ from numpy.typing import NDArray
 
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import NOBODY
+from simcli.records.tables import joined
 from simcli.simulation.sonar.layout import BOUND, LEG, TARGET, Stage
 from simcli.simulation.sonar.outlines import Outlines
 from simcli.world.layout import PIECE, Curve, Shape
 from simcli.world.nearby import expand
+from simcli.world.obstacles import driven
 from simcli.world.world import World
 
 
@@ -18,7 +20,7 @@ class Targets:
     def __init__(self, world: World, with_bodies: bool, start: float) -> None:
         self._world, self._with_bodies, self._bodies = world, with_bodies, 0
         obstacles, receivers = _obstacles(world), _receivers(world)
-        targets, bounds, pieces = map(_joined, zip(obstacles, receivers, strict=True))
+        targets, bounds, pieces = map(joined, zip(obstacles, receivers, strict=True))
         targets.first_piece = np.cumsum(targets.piece_count) - targets.piece_count
         self.scenery = len(targets)
         self.outlines = Outlines(world, targets, pieces)
@@ -32,7 +34,7 @@ class Targets:
         self._resting.t = 0.0
         targets.first_leg[self._resting.target] = np.arange(len(self._resting))
         targets.leg_count[self._resting.target] = 1
-        self.stage = Stage(targets, bounds, pieces, _joined((self._resting,)), self.outlines.cells)
+        self.stage = Stage(targets, bounds, pieces, joined((self._resting,)), self.outlines.cells)
         self._index()
         self._add_bodies()
 
@@ -75,7 +77,7 @@ class Targets:
         targets["leg_count"][self._movers], bounds["x"][self._movers] = 0, np.nan
         targets["first_leg"][rows] = len(self._resting) + firsts
         targets["leg_count"][rows] = np.diff(firsts, append=len(legs))
-        self.stage = self.stage._replace(legs=_joined((self._resting, legs)))
+        self.stage = self.stage._replace(legs=joined((self._resting, legs)))
         if len(legs):
             t = legs["t"]
             early, late = np.maximum(t, start) - t, np.minimum(legs["end"], stop) - t
@@ -90,7 +92,7 @@ class Targets:
         if self._with_bodies:
             old = self.stage
             more = _bodies(self._world.bodies[self._bodies :], self._world.body_vertices)
-            targets, bounds, pieces = map(_joined, zip(old[:3], more, strict=True))
+            targets, bounds, pieces = map(joined, zip(old[:3], more, strict=True))
             targets.first_piece = np.cumsum(targets.piece_count) - targets.piece_count
             self.stage = old._replace(targets=targets, bounds=bounds, pieces=pieces)
         self._bodies = len(self._world.bodies)
@@ -101,12 +103,6 @@ class Targets:
         self._rows = np.full(len(self._world.objects), NOBODY, np.intp)
         self._rows[targets.id] = np.arange(len(targets))
         self._movers = np.flatnonzero(targets.moves)
-
-
-def _joined(tables: tuple[Table, ...]) -> Table:
-    joined = table(tables[0].dtype, sum(map(len, tables)))
-    np.concatenate(tables, out=joined)
-    return joined
 
 
 def _range(
@@ -126,11 +122,10 @@ def _obstacles(world: World) -> tuple[Table, Table, Table]:
     targets, bounds = table(TARGET, len(obstacles)), table(BOUND, len(obstacles))
     targets.id, targets.piece_count = obstacles["id"], obstacles["piece_count"]
     targets.reach, targets.is_disc = obstacles["radius"], obstacles["shape"] == Shape.CIRCLE
-    driven = (obstacles["waypoint_count"] > 0) | (obstacles["target"] != NOBODY)
-    targets.moves = driven | (obstacles["spin"] != 0)
+    targets.moves = driven(obstacles) | (obstacles["spin"] != 0)
     bounds.x, bounds.y, bounds.radius = obstacles["x"], obstacles["y"], obstacles["radius"]
 
-    pieces = _joined((world.pieces,))
+    pieces = joined((world.pieces,))
     moves = targets.moves[pieces.obstacle]
     for name in ("x", "y", "x0", "y0", "x1", "y1"):
         pieces[name] -= obstacles[name[0]][pieces.obstacle] * moves
