@@ -8,9 +8,12 @@ import tomllib
 
 import av
 import numpy as np
+import pytest
 from PIL import Image, ImageSequence
 
 import simcli
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
 BACKGROUND, RED, GREEN, BLUE = (250, 245, 230), (220, 40, 30), (30, 170, 60), (40, 70, 210)
 

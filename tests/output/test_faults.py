@@ -7,7 +7,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
@@ -20,9 +19,15 @@ from simcli.output import mp4
 from simcli.output.stream import Stream
 from simcli.scenario.model import FORMATS
 from simcli.scenario.saving import to_toml
-from tests.output.support import assert_readable, contents, gas, read_json, start, two_balls
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+from tests.output.support import (
+    assert_readable,
+    contents,
+    gas,
+    posix_only,
+    read_json,
+    start,
+    two_balls,
+)
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ import psutil
 from typer.testing import CliRunner
 
 from simcli.cli.main import app
+from tests.output.support import contents
 
 GAS = """
 duration = 1
@@ -44,12 +45,8 @@ def rows_of(folder):
 
 def files_in(folder):
     """The content of every file but the journal's and the timings, by name."""
-    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
-    return {
-        name: path.read_bytes()
-        for name, path in paths.items()
-        if path.is_file() and not name.startswith((".simcli-sweep", "timings.csv"))
-    }
+    varying = (".simcli-sweep", "timings.csv")
+    return {name: data for name, data in contents(folder).items() if not name.startswith(varying)}
 
 
 def wait_until(condition, seconds=180):

@@ -2,13 +2,11 @@
 
 import os
 import signal
-import sys
 
 import pytest
 
+from tests.output.support import posix_only
 from tests.sweep.helpers import ENDLESS, files_in, is_gone, rows_of, start_sweep, sweep, wait_until
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
 
 def finished_runs(out):
