@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from simcli.numerics.jit import Row, Table, table
 from simcli.numerics.trig import cos_sin
 from simcli.records.layout import NOBODY
+from simcli.records.tables import joined
 from simcli.simulation.contact import layout
 from simcli.simulation.contact.layout import NONE, SIDES, SLOP, Form
 from simcli.world.layout import TOUCH, Curve, Shape
+from simcli.world.obstacles import driven
 from simcli.world.world import World
 
 Floats = NDArray[np.float64]
@@ -27,22 +29,8 @@ _RING_END, _RING_LIP = 1e-7, 1e-2
 since a sharp corner that has sunk into the ring by a hair would slip under a point."""
 
 
-def joined(*tables: Table) -> Table:
-    whole = table(tables[0].dtype, sum(map(len, tables)))
-    start = 0
-    for rows in tables:
-        whole[start : start + len(rows)] = rows
-        start += len(rows)
-    return whole
-
-
 def moving(obstacles: Table) -> NDArray[np.bool_]:
     flags: NDArray[np.bool_] = driven(obstacles) | (obstacles["spin"] != 0)
-    return flags
-
-
-def driven(obstacles: Table) -> NDArray[np.bool_]:
-    flags: NDArray[np.bool_] = (obstacles["waypoint_count"] > 0) | (obstacles["target"] != NOBODY)
     return flags
 
 
@@ -169,7 +157,7 @@ def obstacle_parts(world: World, vertices: Vertices, margin: float) -> tuple[Tab
             _edges(world, vertices, arcs.obstacle, x, y, x - back * ny, y + back * nx, nx, ny)
         )
 
-    parts = joined(*groups)
+    parts = joined(groups)
     parts = parts[np.argsort(parts.source, kind="stable")]
     owners = obstacles[parts.source]
     for field in ("x", "y", "spin", "restitution", "friction", "id"):

@@ -7,14 +7,13 @@ from numpy.typing import NDArray
 
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import EVENT, MOTION, NOBODY
+from simcli.records.tables import joined
 from simcli.simulation.contact import layout
 from simcli.simulation.contact.bundles import most_bundles
 from simcli.simulation.contact.layout import CONTACT, NONE, SIDES, Job, Space
 from simcli.simulation.contact.parts import (
     Vertices,
     body_parts,
-    driven,
-    joined,
     moving,
     obstacle_parts,
     outline_bodies,
@@ -22,6 +21,7 @@ from simcli.simulation.contact.parts import (
     side_parts,
 )
 from simcli.world.layout import TOUCH
+from simcli.world.obstacles import driven
 from simcli.world.world import World
 
 
@@ -31,7 +31,7 @@ def build_space(world: World, motion: bool) -> Space:
     bodies = body_parts(run[0], world.bodies, motion)
     outline_bodies(run[0], bodies, world, vertices)
     order = _storage_order(world)
-    bodies, obstacles = bodies[order], joined(world.obstacles)
+    bodies, obstacles = bodies[order], joined([world.obstacles])
     paddles = obstacles.target != NOBODY
     obstacles.target[paddles] = np.argsort(order)[obstacles.target[paddles]]
     sizes = np.sort(bodies.radius + bodies.reach + bodies.margin)
@@ -39,7 +39,7 @@ def build_space(world: World, motion: bool) -> Space:
 
     sides = side_parts(world, vertices)
     pieces, drivers = obstacle_parts(world, vertices, margin=run[0].cell / 4)
-    parts = joined(sides, pieces, sensor_parts(world), bodies)
+    parts = joined([sides, pieces, sensor_parts(world), bodies])
     run.parts, run.first_body = len(parts), len(parts) - len(bodies)
     jobs = _first_jobs(world, parts, int(run[0].first_body))
     run.jobs = run.serial = len(jobs)
@@ -50,7 +50,7 @@ def build_space(world: World, motion: bool) -> Space:
         Space(
             run=run,
             parts=parts,
-            vertices=joined(*vertices.tables),
+            vertices=joined(vertices.tables),
             pairs=table(layout.PAIR, 0),
             contacts=table(CONTACT, 4),
             bundles=table(layout.BUNDLE, 0),
@@ -65,10 +65,10 @@ def build_space(world: World, motion: bool) -> Space:
             drivers=drivers,
             part_bytes=None,
             bundle_bytes=None,
-            bodies=joined(world.bodies),
+            bodies=joined([world.bodies]),
             obstacles=obstacles,
-            waypoints=joined(world.waypoints),
-            sensors=joined(world.sensors),
+            waypoints=joined([world.waypoints]),
+            sensors=joined([world.sensors]),
         )
     )
 

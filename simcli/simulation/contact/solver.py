@@ -8,9 +8,10 @@ import numpy as np
 from simcli.errors import SimulationError
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import STATE, Batch
+from simcli.records.tables import joined
 from simcli.simulation.contact.layout import Order, Status
 from simcli.simulation.contact.loop import proceed
-from simcli.simulation.contact.parts import body_parts, joined
+from simcli.simulation.contact.parts import body_parts
 from simcli.simulation.contact.setup import build_space, grown, with_room
 from simcli.world.world import World
 
@@ -107,7 +108,7 @@ class ContactSolver:
 
 def _merged(batches: list[Batch]) -> Batch:
     events, motion, until = zip(*batches, strict=True)
-    return Batch(joined(*events), joined(*motion), until[-1])
+    return Batch(joined(events), joined(motion), until[-1])
 
 
 def _states(parts: Table, rows: Table, time: float) -> Table:
