@@ -91,7 +91,7 @@ def _widest_lattice(
     With `inset`, the shifted rows are one place shorter, and so need no width of their own.
     """
     few = np.arange(1, math.isqrt(wanted) + 3)
-    rows = np.unique(np.concatenate((few, -(-2 * wanted // (2 * few + inset)))))
+    rows = np.unique(np.concatenate((few, -(-(2 * wanted - inset) // (2 * few - inset)))))
     if staggered and region.wraps:
         rows += rows % 2
     columns = -(-(wanted + inset * (rows // 2)) // rows)
