@@ -10,7 +10,7 @@ import shapely
 
 from benchmarks.harness import Row, Staged, at_least, at_most, medians
 from simcli.scenario.loading import load
-from simcli.simulation.engine import Engine, warm_up
+from simcli.simulation.engine import Engine
 from simcli.world.build import build_world
 
 SECONDS, TICK_RATE, LOOKS = 10, 240, 100
@@ -116,7 +116,7 @@ def _depth(owner, other):
 
 def against_pymunk(work, world):
     """Pymunk runs with each of its broad phases, and the faster counts."""
-    warm_up(world)
+    list(Engine(world).advance(0.0))  # Loads the kernels.
     peers = [Staged(partial(pymunk_space, world, hashed), run_pymunk) for hashed in (False, True)]
     ours, tree, hashed = medians(partial(run_simcli, world), *peers, runs=3, warm_up=False)
     times = f"{ours:.2f} s; Pymunk {tree:.2f} s, or {hashed:.2f} s with its spatial hash"

@@ -147,12 +147,6 @@ class Engine:
             )
 
 
-def warm_up(world: World) -> None:
-    """Compile, or load, the kernels that this world needs."""
-    for _ in Engine(world).advance(0.0):
-        pass
-
-
 def _solver_for(world: World, motion: bool) -> Solver:
     if world.solver == "exact":
         return ExactSolver(world, motion=motion)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import EVENT, MOTION, NOBODY
-from simcli.records.tables import joined
+from simcli.records.tables import aligned_table, joined, longer
 from simcli.simulation.contact import layout
 from simcli.simulation.contact.bundles import most_bundles
 from simcli.simulation.contact.layout import CONTACT, NONE, SIDES, Job, Space
@@ -54,7 +54,7 @@ def build_space(world: World, motion: bool) -> Space:
             pairs=table(layout.PAIR, 0),
             contacts=table(CONTACT, 4),
             bundles=table(layout.BUNDLE, 0),
-            desk=_aligned(layout.DESK, 1),
+            desk=aligned_table(layout.DESK, 1),
             movers=table(layout.MOVER, 0),
             jobs=jobs,
             buckets=buckets,
@@ -86,7 +86,7 @@ def with_room(space: Space) -> Space:
     parts, pairs = int(run.parts), int(run.pairs)
     bundles, most = space.bundles, most_bundles(2 * pairs)
     if len(bundles) < most:
-        bundles = _aligned(layout.BUNDLE, 2 * most)
+        bundles = aligned_table(layout.BUNDLE, 2 * most)
     return space._replace(
         pairs=grown(space.pairs, pairs + parts),
         bundles=bundles,
@@ -100,20 +100,9 @@ def with_room(space: Space) -> Space:
     )
 
 
-def _aligned(row: np.dtype[np.void], count: int) -> Table:
-    """A table that starts at a cache line, so that no vector of lanes straddles two."""
-    size = count * row.itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][:size].view(row).view(np.recarray)
-
-
 def grown(rows: Table, least: int) -> Table:
     """The table if it has this many rows, or else a copy with twice as many."""
-    if len(rows) >= least:
-        return rows
-    longer = table(rows.dtype, 2 * least)
-    longer[: len(rows)] = rows
-    return longer
+    return rows if len(rows) >= least else longer(rows, 2 * least)
 
 
 def _run(world: World) -> Table:

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.numerics.jit import Row, Table, table
+from simcli.records.tables import aligned_table
 from simcli.simulation.exact.agenda import NO_KEY, What, pack
 from simcli.simulation.exact.binning import bin_features, feature_bounds
 from simcli.simulation.exact.grid import CELL, COMING, LATTICE, LEVEL, PLAN, Search
 from simcli.simulation.exact.queue import build_queue
-from simcli.simulation.exact.state import NONE, Stage, aligned_table
+from simcli.simulation.exact.state import NONE, Stage
 from simcli.simulation.exact.warming import BRANCHES, CROWD, LISTED
 
 _THINGS_IN_A_CELL = 0.5

@@ -4,8 +4,8 @@ import numpy as np
 
 from simcli.numerics.jit import Table, inlined
 from simcli.numerics.roots import NEVER
+from simcli.records.tables import aligned_table
 from simcli.simulation.exact.agenda import NO_KEY
-from simcli.simulation.exact.state import aligned_table
 
 NODE = np.dtype([("time", "<f8"), ("key", "<i8")])
 ROOT = 1

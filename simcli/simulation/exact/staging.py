@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from simcli.numerics.jit import Row, Table, table
 from simcli.records.layout import EVENT, MOTION, NOBODY
+from simcli.records.tables import aligned_table
 from simcli.simulation.exact.features import build_features
 from simcli.simulation.exact.loop import BATCH_ROWS
 from simcli.simulation.exact.rebound import LONGEST_BURST
@@ -20,7 +21,6 @@ from simcli.simulation.exact.state import (
     RULES,
     Presence,
     Stage,
-    aligned_table,
 )
 from simcli.world.layout import TOUCH, Shape
 from simcli.world.obstacles import driven

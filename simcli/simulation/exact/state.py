@@ -1,7 +1,7 @@
 """All that the laws of the exact solver read and write. Nothing here depends on the grid."""
 
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from simcli.numerics.jit import Row, Table
 from simcli.records.layout import fields
 
 NONE = -1
-_CACHE_LINE = 64
 
 NOISE = 1e-12
 """A component under this share of its vector's size is rounding, and counts as zero."""
@@ -114,10 +113,3 @@ class Stage(NamedTuple):
     sensors: Table
     events: Table
     motion: Table
-
-
-def aligned_table(dtype: np.dtype[Any], rows: int) -> Table:
-    """A zeroed table that starts on a cache line, so that no row lies across two."""
-    raw = np.zeros(rows * dtype.itemsize + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
-    return raw[start:][: rows * dtype.itemsize].view(dtype).view(np.recarray)

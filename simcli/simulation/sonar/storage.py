@@ -4,6 +4,7 @@ import numpy as np
 
 from simcli.numerics.jit import Table, table
 from simcli.records.layout import NOBODY
+from simcli.records.tables import longer
 from simcli.simulation.sonar.horizon import MOST_CUTS
 from simcli.simulation.sonar.layout import (
     CANDIDATE,
@@ -38,9 +39,9 @@ class Storage:
     def grow(self, need: Status) -> None:
         more, waves = int(self.tally.room_needed), self.waves
         if need == Status.NEEDS_AGENDA:
-            self.agenda = _longer(self.agenda, 2 * len(self.agenda) + more)
+            self.agenda = longer(self.agenda, 2 * len(self.agenda) + more)
         elif need == Status.NEEDS_WAVES:
-            self.waves = waves._replace(slots=_longer(waves.slots, 2 * len(waves.slots)))
+            self.waves = waves._replace(slots=longer(waves.slots, 2 * len(waves.slots)))
         elif need == Status.NEEDS_VISITS:
             self.waves = waves._replace(visits=self._repacked(waves.visits, "visit", more))
         elif need == Status.NEEDS_SECTORS:
@@ -61,12 +62,6 @@ class Storage:
         packed.put(old + (starts - firsts)[slot], rows.take(old))
         firsts[:] = starts
         return packed
-
-
-def _longer(rows: Table, length: int) -> Table:
-    longer = table(rows.dtype, length)
-    longer[: len(rows)] = rows
-    return longer
 
 
 def _scratch(targets: int, sectors: int) -> Scratch:
