@@ -10,10 +10,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numba.core import event
 
-from simcli.numerics import (
-    cache,
-    lowering,  # noqa: F401  (it registers itself)
-)
+from simcli.numerics import cache, lowering
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _COMPILER = f"{numba.__version__} {np.__version__} {_OPTIONS}"

@@ -11,7 +11,6 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from simcli.numerics.machine import bare, prefetch
 
-
 _stand_ins: list[Any] = []
 """Numba holds these only weakly."""
 
