@@ -132,7 +132,7 @@ def against_pymunk(work, world):
 
 def growth():
     small, large = heap(2000), heap(20_000)
-    few, many = medians(lambda: run_simcli(small), lambda: run_simcli(large), runs=1, warm_up=False)
+    few, many = medians(lambda: run_simcli(small), lambda: run_simcli(large), runs=3, warm_up=False)
     notes = f"{many:.2f} s against {few:.2f} s"
     return Row(
         "Heap of 20,000, time for each ball over that of 2,000",

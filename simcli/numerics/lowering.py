@@ -11,6 +11,8 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from simcli.numerics.machine import bare, prefetch
 
+_CACHE_LINE = 64
+
 _stand_ins: list[Any] = []
 """Numba holds these only weakly."""
 
@@ -111,8 +113,11 @@ def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> 
     shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
     function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
     address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
-    # For reading, into every cache level, as data.
-    builder.call(function, [address, word(0), word(3), word(1)])
+    size = context.get_abi_sizeof(context.get_data_type(signature.args[0].dtype))
+    # A row longer than a cache line may also end in one more than it fills.
+    for offset in (*range(0, size, _CACHE_LINE), size - 1) if size > _CACHE_LINE else (0,):
+        # For reading, into every cache level, as data.
+        builder.call(function, [builder.gep(address, [word(offset)]), word(0), word(3), word(1)])
     return context.get_dummy_value()
 
 

@@ -17,4 +17,4 @@ def bare(tables: T) -> T:
 
 
 def prefetch(rows: Table, index: int) -> None:
-    """Start loading a row of a bare array that will be needed soon. Any index is safe."""
+    """Start loading a whole row of a bare array that will be needed soon. Any index is safe."""

@@ -200,9 +200,6 @@ class Space(NamedTuple):
     events: Table
     motion: Table
     drivers: Table
-    part_bytes: Table
-    """This and the next are those tables again, as plain memory."""
-    bundle_bytes: Table
     bodies: Table
     """This and the rest are the world's own tables."""
     obstacles: Table

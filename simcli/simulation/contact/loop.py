@@ -25,6 +25,7 @@ from simcli.simulation.contact.grid import (
 from simcli.simulation.contact.impacts import strike
 from simcli.simulation.contact.layout import NONE, Bond, Form, Job, Order, Space, Status
 from simcli.simulation.contact.paths import launch, pose, rebase, redirect, replan_at, set_pace
+from simcli.simulation.contact.preloading import preload_pair_and_parts, preload_part
 from simcli.simulation.contact.sleep import is_still, lull, wake
 from simcli.simulation.contact.support import support
 
@@ -140,9 +141,11 @@ def _begin_tick(space: Space) -> None:
     support(space)
 
     for row in range(run.parts):
+        preload_part(space, row)
         if parts[row].awake:
             _set_out(space, row)
     for index in range(run.pairs):
+        preload_pair_and_parts(space, index)
         pair = pairs[index]
         a, b = parts[pair.a], parts[pair.b]
         if may_meet(run, pair, a, b) and a.due != run.now and b.due != run.now:

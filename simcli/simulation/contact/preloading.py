@@ -1,32 +1,48 @@
-"""Hints that fetch whole rows early, once a scene has outgrown the processor's cache."""
+"""Hints that fetch rows early, once a scene has outgrown the processor's cache."""
 
-from simcli.numerics.jit import Table, inlined
+from simcli.numerics.jit import inlined
 from simcli.numerics.machine import prefetch
-from simcli.simulation.contact.layout import BUNDLE, PART, Space
+from simcli.simulation.contact.layout import Space
 
 _LARGE = 3000
 """In parts."""
-_LINE, _PART, _BUNDLE = 64, PART.itemsize, BUNDLE.itemsize
+_AHEAD = 8
 
 
 @inlined
-def preload_parts(space: Space, index: int) -> None:
-    """Those of a pair a little further on than this one."""
+def preload_part(space: Space, row: int) -> None:
+    """One a little further on than this."""
+    if space.run[0].parts > _LARGE:
+        prefetch(space.parts, row + _AHEAD)
+
+
+@inlined
+def preload_pair(space: Space, index: int) -> None:
+    """One well further on than this."""
+    if space.run[0].parts > _LARGE:
+        prefetch(space.pairs, index + 4 * _AHEAD)
+
+
+@inlined
+def preload_pair_and_parts(space: Space, index: int) -> None:
+    """Also the parts of a pair that has had time to arrive."""
     run = space.run[0]
-    if run.parts > _LARGE and index + 8 < run.pairs:
-        pair = space.pairs[index + 8]
-        _preload(space.part_bytes, int(pair.a) * _PART, _PART)
-        _preload(space.part_bytes, int(pair.b) * _PART, _PART)
+    if run.parts > _LARGE and index + _AHEAD < run.pairs:
+        preload_pair(space, index)
+        prefetch(space.parts, space.pairs[index + _AHEAD].a)
+        prefetch(space.parts, space.pairs[index + _AHEAD].b)
 
 
 @inlined
 def preload_bundle(space: Space, index: int) -> None:
     """The one after this."""
     if space.run[0].parts > _LARGE:
-        _preload(space.bundle_bytes, (index + 1) * _BUNDLE, _BUNDLE)
+        prefetch(space.bundles, index + 1)
 
 
 @inlined
-def _preload(memory: Table, start: int, size: int) -> None:
-    for line in range(size // _LINE + 1):
-        prefetch(memory, start + line * _LINE)
+def preload_lane(space: Space, index: int, lane: int) -> None:
+    """The pair in this lane of the next bundle."""
+    run = space.run[0]
+    if run.parts > _LARGE and index + 1 < run.bundles:
+        prefetch(space.pairs, space.bundles[index + 1].pair[lane])

@@ -63,8 +63,6 @@ def build_space(world: World, motion: bool) -> Space:
             events=table(EVENT, 0),
             motion=table(MOTION, 0),
             drivers=drivers,
-            part_bytes=None,
-            bundle_bytes=None,
             bodies=joined([world.bodies]),
             obstacles=obstacles,
             waypoints=joined([world.waypoints]),
@@ -90,8 +88,6 @@ def with_room(space: Space) -> Space:
     return space._replace(
         pairs=grown(space.pairs, pairs + parts),
         bundles=bundles,
-        bundle_bytes=np.asarray(bundles).view(np.uint8),
-        part_bytes=np.asarray(space.parts).view(np.uint8),
         movers=grown(space.movers, parts),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 3 * parts),
         island=grown(space.island, parts),

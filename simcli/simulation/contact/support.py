@@ -17,7 +17,13 @@ from simcli.simulation.contact.gaps import (
 from simcli.simulation.contact.impulses import apply, load, weigh
 from simcli.simulation.contact.layout import GIVE, HOLD, NONE, Bond, Form, Space
 from simcli.simulation.contact.paths import launch, length, rebase
-from simcli.simulation.contact.preloading import preload_bundle, preload_parts
+from simcli.simulation.contact.preloading import (
+    preload_bundle,
+    preload_lane,
+    preload_pair,
+    preload_pair_and_parts,
+    preload_part,
+)
 from simcli.simulation.contact.pressing import late_time, press
 from simcli.simulation.contact.sleep import is_held, wake
 from simcli.world.layout import combined
@@ -33,10 +39,12 @@ def support(space: Space) -> None:
         return
     press(space)
     for n in range(run.bundles):
-        preload_bundle(space, n)
+        preload_bundle(space, n + 1)
         for lane in range(space.bundles[n].lanes):
+            preload_lane(space, n, lane)
             _remember(space, space.bundles[n], lane)
     for row in range(run.first_body, run.parts):
+        preload_part(space, row)
         body = parts[row]
         if not body.awake:
             continue
@@ -58,6 +66,7 @@ def _adopt_touching(space: Space) -> None:
     """Hold the pairs that touch without having struck: they began so, or slid together."""
     run, points = space.run[0], space.contacts
     for index in range(run.pairs):
+        preload_pair(space, index)
         pair = space.pairs[index]
         if pair.clearance > run.touch or pair.bond != Bond.FREE:
             continue
@@ -80,7 +89,7 @@ def _gather(space: Space) -> None:
     run = space.run[0]
     run.movers = run.bundles = run.first_open = run.points = 0
     for index in range(run.pairs):
-        preload_parts(space, index)
+        preload_pair_and_parts(space, index)
         pair = space.pairs[index]
         if not is_held(pair):
             continue
@@ -191,6 +200,8 @@ def _pack(space: Space, index: int, which: int, point: Row) -> None:
         one.pressed = other.pressed = 1
     c = space.bundles[add_lane(run, space.bundles, one, other)]
     n = c.lanes - 1
+    if n == 0:
+        preload_bundle(space, run.bundles)
     c.a[n], c.b[n], c.pair[n], c.which[n] = a.slot, b.slot, index, which
     c.nx[n], c.ny[n], c.curve[n], c.twist[n] = point.nx, point.ny, point.curve, point.twist
     c.an[n], c.at[n], c.bn[n], c.bt[n] = point.an, point.at, point.bn, point.bt
