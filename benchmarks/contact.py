@@ -131,18 +131,18 @@ def against_pymunk(work, world):
 
 
 def growth():
-    small, large = heap(2000), heap(20_000)
-    few, many = medians(lambda: run_simcli(small), lambda: run_simcli(large), runs=3, warm_up=False)
-    notes = f"{many:.2f} s against {few:.2f} s"
-    return Row(
-        "Heap of 20,000, time for each ball over that of 2,000",
-        many / few / 10,
-        at_most(1.5),
-        notes,
-    )
+    counts = 2000, 10_000, 20_000
+    *fewer, many = medians(*(partial(run_simcli, heap(n)) for n in counts), runs=3, warm_up=False)
+    for count, few in zip(counts, fewer, strict=False):
+        yield Row(
+            f"Heap of {counts[-1]:,}, time for each ball over that of {count:,}",
+            many / counts[-1] / (few / count),
+            at_most(1.5),
+            f"{many:.2f} s against {few:.2f} s",
+        )
 
 
 def rows():
     yield from against_pymunk("Heap of 2,000 balls", heap())
     yield from against_pymunk("Pile of 500 boxes", pile())
-    yield growth()
+    yield from growth()
