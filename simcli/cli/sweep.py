@@ -95,12 +95,12 @@ def command(
     from simcli.output.names import file_stem
     from simcli.scenario.loading import load
     from simcli.sweep.plans.plan_file import read_plan
-    from simcli.sweep.plans.request import Request
+    from simcli.sweep.plans.request import PlanRequest
     from simcli.sweep.sweeping import Means, opened, prepare
 
     show_notices(quiet=quiet)
     means = Means(parse_formats(formats), jobs, scheduler, timeout)
-    request = read_plan(plan_file) if plan_file else Request()
+    request = read_plan(plan_file) if plan_file else PlanRequest()
     request.add_flags(
         settings=settings or (),
         vary=vary or (),

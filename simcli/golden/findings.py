@@ -25,12 +25,12 @@ class Verdict(Enum):
     UNCHANGED = "unchanged"
 
 
-class Pair(NamedTuple):
+class Mismatch(NamedTuple):
     label: str
     expected: str
     actual: str
 
-    def abridged(self) -> "Pair":
+    def abridged(self) -> "Mismatch":
         """With long sides cut down to the stretch in which they first differ."""
         if max(len(self.expected), len(self.actual)) <= _LONGEST_VALUE:
             return self
@@ -38,7 +38,7 @@ class Pair(NamedTuple):
         end = start + _LONGEST_VALUE
         sides = self.expected, self.actual
         cut = ("..." * (start > 0) + side[start:end] + "..." * (len(side) > end) for side in sides)
-        return Pair(self.label, *cut)
+        return Mismatch(self.label, *cut)
 
     def marked(self) -> list[list[tuple[str, str]]]:
         """Each side in parts: what a number has in common with the other side's, then the rest."""
@@ -54,7 +54,7 @@ class Finding:
     """A sentence, and the values that it speaks of."""
 
     text: str
-    pairs: list[Pair] = field(default_factory=list)
+    pairs: list[Mismatch] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if len(self.pairs) > _MOST_ROWS:
@@ -142,9 +142,9 @@ def _common_length(one: str, other: str) -> int:
     return next(unlike, min(len(one), len(other)))
 
 
-def changed_pairs(expected: Mapping[str, object], actual: Mapping[str, object]) -> list[Pair]:
+def changed_pairs(expected: Mapping[str, object], actual: Mapping[str, object]) -> list[Mismatch]:
     rows = (
-        Pair(key, in_full(expected.get(key)), in_full(actual.get(key)))
+        Mismatch(key, in_full(expected.get(key)), in_full(actual.get(key)))
         for key in {**expected, **actual}
     )
     return [row for row in rows if row.expected != row.actual]

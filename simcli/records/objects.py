@@ -29,7 +29,7 @@ ObjectType = Literal[
 
 
 @dataclass(frozen=True)
-class Group:
+class ObjectGroup:
     """Objects with consecutive ids that one table of the scenario declares."""
 
     name: str
@@ -54,8 +54,8 @@ class Objects:
     """Ids count from 0, bodies first. Names are spelt out only when they are asked for."""
 
     def __init__(self) -> None:
-        self.groups: list[Group] = []
-        self._by_name: dict[str, tuple[Group, ...]] = {}
+        self.groups: list[ObjectGroup] = []
+        self._by_name: dict[str, tuple[ObjectGroup, ...]] = {}
         self._firsts = np.zeros(0, np.intp)
         self._names: NDArray[np.object_] = np.empty(0, object)
         self._spelt = np.zeros(0, bool)
@@ -69,13 +69,15 @@ class Objects:
     def __len__(self) -> int:
         return self.groups[-1].ids.stop if self.groups else 0
 
-    def add(self, name: str, type: ObjectType, count: int = 1, *, numbered: bool = False) -> Group:
-        group = Group(name, type, len(self), count, numbered)
+    def add(
+        self, name: str, type: ObjectType, count: int = 1, *, numbered: bool = False
+    ) -> ObjectGroup:
+        group = ObjectGroup(name, type, len(self), count, numbered)
         self.groups.append(group)
         self._by_name[name] = (*self._by_name.get(name, ()), group)
         return group
 
-    def group_of(self, id: int) -> Group:
+    def group_of(self, id: int) -> ObjectGroup:
         return self.groups[self.group_number(id)]
 
     def group_number(self, id: int) -> int:

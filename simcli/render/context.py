@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from simcli.jit.rows import Column, Rows, table
 from simcli.records.layout import BodyState
-from simcli.records.objects import Group
+from simcli.records.objects import ObjectGroup
 from simcli.render.camera import Framing
 from simcli.render.history.events import Hits
 from simcli.render.history.moment import Moment
@@ -33,7 +33,7 @@ _BODIES_AT_ONCE = 65_536
 class Members(Generic[T]):
     """The objects of some groups, in order, with the tables that declare them."""
 
-    def __init__(self, pairs: Sequence[tuple[Group, T]]) -> None:
+    def __init__(self, pairs: Sequence[tuple[ObjectGroup, T]]) -> None:
         self.tables = [declared for _, declared in pairs]
         self._counts = np.array([group.count for group, _ in pairs], np.intp)
         self._starts = np.cumsum(self._counts) - self._counts

@@ -14,7 +14,7 @@ from simcli.simulation.solver import Update
 from simcli.simulation.state.joints import as_joints, attach, force_at
 from simcli.simulation.state.layout import NONE, Category
 from simcli.simulation.steering import use_contact_solver
-from simcli.world.joints import GROUND, Pose, blank_joints, write_joint
+from simcli.world.joints import GROUND, PartyPose, blank_joints, write_joint
 
 
 def add_joint(engine: Engine, declared: Joint) -> Iterator[Batch]:
@@ -48,7 +48,7 @@ def tension(engine: Engine, name: str) -> float:
     return float(force_at(engine.mechanics.state.joints[joint_row(engine, name)], engine.time))
 
 
-def _other_end(engine: Engine, end: str | tuple[float, float] | None) -> Pose:
+def _other_end(engine: Engine, end: str | tuple[float, float] | None) -> PartyPose:
     if not isinstance(end, str):
         return GROUND
     objects = engine.roster.objects

@@ -18,7 +18,7 @@ from simcli.sweep.folder import RUNS, SweepFolder
 from simcli.sweep.inputs import Inputs
 from simcli.sweep.journal import Outcome
 from simcli.sweep.overview import Overview, overview
-from simcli.sweep.plans.plan import Plan, Run
+from simcli.sweep.plans.plan import Plan, PlannedRun
 from simcli.sweep.quota import Quota
 from simcli.sweep.tables import TABLES, write_tables
 from simcli.sweep.workers.performing import Performer, Task
@@ -83,7 +83,7 @@ class Sweep:
             _log.warning("%s", warning)
         return result
 
-    def rows(self) -> Iterator[tuple[Run, Outcome]]:
+    def rows(self) -> Iterator[tuple[PlannedRun, Outcome]]:
         """The runs that have ended. It stops at the last, however long the rest of the plan is."""
         left = self._journal.count()
         for run in islice(self._plan, self._quota.end):
@@ -106,7 +106,7 @@ class Sweep:
             elif earlier.status == "ok":
                 self._quota.meet(place)
 
-    def _is_finished(self, run: Run, outcome: Outcome) -> bool:
+    def _is_finished(self, run: PlannedRun, outcome: Outcome) -> bool:
         if not (outcome.finished and self._formats):
             return outcome.finished
         current = outcome.picture_revision == PICTURE_REVISION

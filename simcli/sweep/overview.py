@@ -11,7 +11,7 @@ import xxhash
 
 from simcli.numerics.spread import Spread, spread
 from simcli.sweep.journal import Outcome
-from simcli.sweep.plans.plan import Plan, Run
+from simcli.sweep.plans.plan import Plan, PlannedRun
 from simcli.text import counted
 
 MOST_SETTINGS = 30
@@ -52,7 +52,7 @@ class Overview:
             yield f"The whole plan has {met} in which the expectations are met, not {plan.first:,}."
 
 
-def overview(rows: Iterable[tuple[Run, Outcome]], plan: Plan) -> Overview:
+def overview(rows: Iterable[tuple[PlannedRun, Outcome]], plan: Plan) -> Overview:
     """`rows` are the first of the plan's, or all."""
     whole = min(plan.combinations, MOST_SETTINGS)
     result = Overview([Counter() for _ in range(whole + 1)])

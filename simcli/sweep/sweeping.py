@@ -18,7 +18,7 @@ from simcli.sweep.inputs import Inputs, gather
 from simcli.sweep.plans.plan import Plan
 from simcli.sweep.plans.plan_file import add_arguments, read_plan
 from simcli.sweep.plans.planning import make_plan, variants
-from simcli.sweep.plans.request import Request
+from simcli.sweep.plans.request import PlanRequest
 from simcli.sweep.tables import Cell, records
 
 MOST_JOBS = 1024
@@ -52,7 +52,7 @@ class Means:
         return connect(self.scheduler, self.jobs, self.timeout)
 
 
-def prepare(request: Request, scenario: Scenario) -> tuple[Plan, Inputs]:
+def prepare(request: PlanRequest, scenario: Scenario) -> tuple[Plan, Inputs]:
     """Refuse all that can be known to be wrong before a run starts."""
     if request.first and not scenario.expect:
         problem = "looks for runs that meet the scenario's expectations, and it has none"
@@ -92,7 +92,7 @@ def run_sweep(
     Calling it again resumes.
     """
     means = Means(parse_formats(formats), jobs, scheduler, timeout)
-    request = Request() if plan is None else read_plan(Path(plan))
+    request = PlanRequest() if plan is None else read_plan(Path(plan))
     add_arguments(
         request,
         vary=vary,

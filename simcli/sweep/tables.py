@@ -14,7 +14,7 @@ from simcli.revisions import software
 from simcli.scenario.saving import inline
 from simcli.storage.files import replacing, write_whole
 from simcli.sweep.journal import Outcome
-from simcli.sweep.plans.plan import Plan, Run
+from simcli.sweep.plans.plan import Plan, PlannedRun
 
 TIMINGS = "timings.csv"
 TABLES = (RESULTS, TIMINGS, SWEEP)
@@ -24,7 +24,7 @@ _FACTS = ("seed", "status", "message", "solver", "digest")
 
 Cell: TypeAlias = "str | int | float | bool | list[Cell] | dict[str, Cell] | None"
 
-Ended = Callable[[], Iterable[tuple[Run, Outcome]]]
+Ended = Callable[[], Iterable[tuple[PlannedRun, Outcome]]]
 """Gives the finished runs afresh each time, so that they need never be held."""
 
 
@@ -76,7 +76,7 @@ def records(rows: Ended) -> Iterator[dict[str, Cell]]:
         yield dict(facts) | {name: outcome.metrics.get(name) for name in metrics}
 
 
-def _facts(run: Run, outcome: Outcome) -> list[Cell]:
+def _facts(run: PlannedRun, outcome: Outcome) -> list[Cell]:
     ending = (outcome.status, outcome.message, outcome.solver, outcome.digest)
     return [run.name, *run.values.values(), run.seed, *ending]
 

@@ -18,7 +18,7 @@ from simcli.numerics.trig import cos_sin
 from simcli.records.layout import NOBODY
 from simcli.records.tables import joined
 from simcli.scenario import limits
-from simcli.scenario.model import Ball, Body, Emitter, Fill, Group, Range
+from simcli.scenario.model import Ball, Body, BodyGroup, Emitter, Fill, Range
 from simcli.world.layout import UNSET, BodyRow
 from simcli.world.maxwell import maxwell_velocities
 from simcli.world.variants import Declaration, variants_of
@@ -138,7 +138,7 @@ def _velocity(members: _Members, declared: Declaration) -> tuple[Drawn, Drawn]:
 
 
 def _describe_polygons(
-    rows: Rows[BodyRow], members: _Members, declared: Body | Group, path: KeyPath
+    rows: Rows[BodyRow], members: _Members, declared: Body | BodyGroup, path: KeyPath
 ) -> Floats:
     corners = len(declared.points or range(4))
     if corners > limits.BODY_CORNERS:
@@ -162,7 +162,7 @@ def _describe_polygons(
     return np.broadcast_to(outline, (len(rows), corners, 2)).reshape(-1, 2)
 
 
-def _outline(members: _Members, declared: Body | Group, path: KeyPath) -> Floats:
+def _outline(members: _Members, declared: Body | BodyGroup, path: KeyPath) -> Floats:
     """One outline for all members, or one for each if any of its numbers is drawn."""
     drawn = [members.vector(f"points.{n}", point) for n, point in enumerate(declared.points or ())]
     numbers = np.stack(np.broadcast_arrays(*(value for point in drawn for value in point)), axis=-1)

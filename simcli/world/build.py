@@ -21,11 +21,11 @@ from simcli.world.layout import TOUCH, UNSET, JointRow, SensorRow
 from simcli.world.obstacles import ObstacleBuilder, ObstacleTables, sensor_rows
 from simcli.world.placement import checks
 from simcli.world.placement.fills import place_fills
-from simcli.world.placement.scenery import Scenery
+from simcli.world.placement.scenery import ProbedScenery
 from simcli.world.placement.site import Site
 from simcli.world.roster import Roster
 from simcli.world.selectors import PairFilter
-from simcli.world.supply import Supply
+from simcli.world.supply import EmitterSupply
 from simcli.world.timing import timeline_of
 from simcli.world.variants import variants_of
 from simcli.world.world import World
@@ -132,7 +132,7 @@ def _draw_bodies(scenario: Scenario, roster: Roster, mistakes: list[Mistake]) ->
     roster.placed = joined_starts(parts)
     for number, emitter in enumerate(scenario.emitter):
         *_, ids, own = roster.objects.named(emitter.name)
-        supply = Supply(emitter, own.start, ids, scenario.seed, ("emitter", number))
+        supply = EmitterSupply(emitter, own.start, ids, scenario.seed, ("emitter", number))
         roster.supplies.append(supply)
         with _noting(mistakes):
             for _ in supply.survey() if emitter.points else ():
@@ -162,7 +162,7 @@ def _place(world: World) -> Iterator[Mistake]:
     pairs = PairFilter(world.roster, _joined_pairs(world))
     if len(bodies):
         shapes = Shapes.of_bodies(bodies, world.body_vertices)
-        scenery = Scenery(world.obstacles, world.pieces, world.period, shapes, pairs)
+        scenery = ProbedScenery(world.obstacles, world.pieces, world.period, shapes, pairs)
         placed = np.arange(len(bodies)) < len(scenario.ball) + len(scenario.body)
         placed[len(bodies) - sum(chain.count for chain in scenario.chain) :] = True
         site = Site(shapes, placed, scenery, world.period, TOUCH * world.extent, pairs)

@@ -18,7 +18,7 @@ ROUNDING = 1e-3
 """A length within this share of the distance at the start is that distance, as people type it."""
 
 
-class Pose(NamedTuple):
+class PartyPose(NamedTuple):
     """Of a joint's party: a body's centre or an obstacle's pivot, and its angle in degrees."""
 
     id: int
@@ -27,21 +27,21 @@ class Pose(NamedTuple):
     angle: float
 
 
-GROUND = Pose(NOBODY, 0.0, 0.0, 0.0)
+GROUND = PartyPose(NOBODY, 0.0, 0.0, 0.0)
 
 
 def declared_joints(world: World) -> Iterator[Mistake]:
     """Write the rows of the `[[joint]]` tables, once all bodies have their places."""
 
-    def pose(name: object) -> Pose:
+    def pose(name: object) -> PartyPose:
         id = world.objects.find(name) if isinstance(name, str) else None
         if id is None:
             return GROUND
         if id < len(world.bodies):
             body = world.bodies[id]
-            return Pose(id, body.x, body.y, body.angle)
+            return PartyPose(id, body.x, body.y, body.angle)
         obstacle = world.obstacles[id - world.roster.scenery.start]
-        return Pose(id, obstacle.x, obstacle.y, 0.0)
+        return PartyPose(id, obstacle.x, obstacle.y, 0.0)
 
     for number, declared in enumerate(world.scenario.joint):
         try:
@@ -60,7 +60,7 @@ def blank_joints(count: int) -> Rows[JointRow]:
 
 
 def write_joint(
-    row: JointRow, declared: Joint, a: Pose, b: Pose, extent: float, path: KeyPath
+    row: JointRow, declared: Joint, a: PartyPose, b: PartyPose, extent: float, path: KeyPath
 ) -> None:
     """Into a blank row. Raises ScenarioError if it cannot hold the two as they lie."""
     point = declared.b if isinstance(declared.b, tuple) else None
@@ -84,7 +84,9 @@ def write_joint(
 
 
 @kernel
-def fasten(row: JointRow, a: Pose, b: Pose, x0: float, y0: float, x1: float, y1: float) -> None:
+def fasten(
+    row: JointRow, a: PartyPose, b: PartyPose, x0: float, y0: float, x1: float, y1: float
+) -> None:
     """Fix a joint's two anchors, which are given in the world, in its parties as they lie."""
     row.a, row.b, row.angle = a.id, b.id, (a.angle - b.angle) * RADIANS_PER_DEGREE
     row.arm_ax, row.arm_ay = _in_frame(a, x0, y0)
@@ -92,7 +94,7 @@ def fasten(row: JointRow, a: Pose, b: Pose, x0: float, y0: float, x1: float, y1:
 
 
 @kernel
-def _in_frame(pose: Pose, x: float, y: float) -> tuple[float, float]:
+def _in_frame(pose: PartyPose, x: float, y: float) -> tuple[float, float]:
     cos, sin = (1.0, 0.0) if pose.angle == 0.0 else cos_sin(pose.angle)
     return cos * (x - pose.x) + sin * (y - pose.y), cos * (y - pose.y) - sin * (x - pose.x)
 

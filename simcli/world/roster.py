@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from simcli.geometry.nearby import Flags
 from simcli.jit.rows import table
 from simcli.records.layout import NOBODY
-from simcli.records.objects import Group, Objects, ObjectType
+from simcli.records.objects import ObjectGroup, Objects, ObjectType
 from simcli.scenario.model import Table
 from simcli.world.bodies import NO_VERTICES, Starts, joined_starts
 from simcli.world.layout import BodyRow
-from simcli.world.supply import Supply
+from simcli.world.supply import EmitterSupply
 from simcli.world.variants import Variants
 
 Ids = NDArray[np.integer]
@@ -39,7 +39,7 @@ class Roster:
         """By number, those that sprites have been given."""
         self.placed = Starts(table(BodyRow, 0), NO_VERTICES)
         """The bodies that are there at t = 0."""
-        self.supplies: list[Supply] = []
+        self.supplies: list[EmitterSupply] = []
         """One for each emitter."""
         self.scenery = range(0)
         """The ids of all that the file declares but the bodies, which come before them."""
@@ -56,14 +56,14 @@ class Roster:
 
     def declare(
         self, name: str, type: ObjectType, declared: Table | None, count: int | None = None
-    ) -> Group:
+    ) -> ObjectGroup:
         """Number an object or, with `count`, a group's members."""
         self.declarations.append(declared)
         self.tag_number(getattr(declared, "tag", None) or "")
         size = 1 if count is None else count
         return self.objects.add(name, type, size, numbered=count is not None)
 
-    def declare_bodies(self, variants: Variants, count: int | None) -> Group:
+    def declare_bodies(self, variants: Variants, count: int | None) -> ObjectGroup:
         """Number a ball, a body or a group's members."""
         for place, declared in reversed(list(enumerate(variants.tables))):
             type: ObjectType = "body" if getattr(declared, "shape", None) else "ball"

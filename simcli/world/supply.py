@@ -18,7 +18,7 @@ _GEOMETRY = ("shape", "position", "radius", "size", "points", "angle")
 
 
 @dataclass(frozen=True, eq=False)
-class Supply:
+class EmitterSupply:
     declared: Emitter
     id: int
     """The emitter's own."""
@@ -51,5 +51,5 @@ class Supply:
 
 
 @functools.lru_cache(maxsize=16)
-def _block(supply: Supply, number: int) -> Starts:
+def _block(supply: EmitterSupply, number: int) -> Starts:
     return supply.draw(number * BLOCK, BLOCK)

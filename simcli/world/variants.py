@@ -8,10 +8,10 @@ from simcli.errors import KeyPath, Mistake, ScenarioError
 from simcli.geometry.nearby import Indices
 from simcli.numerics.draws import Draws
 from simcli.scenario import limits
-from simcli.scenario.model import Ball, Body, Group
+from simcli.scenario.model import Ball, Body, BodyGroup
 from simcli.scenario.model.choices import Choice
 
-Declaration = Ball | Body | Group
+Declaration = Ball | Body | BodyGroup
 
 
 class Variants(NamedTuple):

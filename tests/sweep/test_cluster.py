@@ -155,7 +155,7 @@ def test_a_worker_with_another_release_is_refused(servers, gas, out, monkeypatch
 
     servers.have_workers(1)
     if joins_later:
-        monkeypatch.setattr(cluster.Cluster, "_share", age_the_workers)
+        monkeypatch.setattr(cluster.DaskCluster, "_share", age_the_workers)
     else:
         age_the_workers()
     try:

@@ -13,7 +13,7 @@ from simcli.errors import ScenarioError
 from simcli.scenario.loading import load_text
 from simcli.sweep.plans.plan import Axis, Plan
 from simcli.sweep.plans.planning import make_plan, variants
-from simcli.sweep.plans.request import Request
+from simcli.sweep.plans.request import PlanRequest
 from tests.sweep.helpers import GAS, sweep
 
 
@@ -253,7 +253,7 @@ _ARGUMENTS = st.lists(
 @settings(max_examples=150)
 @given(_ARGUMENTS, _ARGUMENTS, _ARGUMENTS)
 def test_any_flags_give_a_plan_or_a_message(vary, together, sample):
-    scenario, request = load_text(GAS), Request()
+    scenario, request = load_text(GAS), PlanRequest()
     try:
         request.add_flags(vary=vary, together=together, sample=sample, samples=len(sample) or None)
         plan = make_plan(request, scenario)

@@ -9,7 +9,7 @@ from simcli.golden.baseline.capture import asset_hashes, capture
 from simcli.golden.baseline.format import Baseline, Header
 from simcli.golden.comparing.physics import changed_metrics, first_departure
 from simcli.golden.comparing.pictures import FrameComparison
-from simcli.golden.findings import Finding, Pair, Picture, changed_pairs, in_full
+from simcli.golden.findings import Finding, Mismatch, Picture, changed_pairs, in_full
 from simcli.golden.options import Leniency
 from simcli.records.snapshot import Frame, Pixels
 from simcli.revisions import software
@@ -88,7 +88,7 @@ def causes(scenario: Scenario, expected: Baseline, subjects: list[str]) -> list[
     if recorded is None:
         findings.append(Finding("This release cannot read the scenario as it was recorded."))
     elif edits := differences(flat_keys(recorded), flat_keys(scenario)):
-        pairs = (Pair(edit.key, _written(edit.old), _written(edit.new)) for edit in edits)
+        pairs = (Mismatch(edit.key, _written(edit.old), _written(edit.new)) for edit in edits)
         findings.append(Finding("Scenario keys that differ:", [pair.abridged() for pair in pairs]))
     was, now = expected.header.assets, asset_hashes(scenario)
     if files := [key for key in was if now.get(key, was[key]) != was[key]]:

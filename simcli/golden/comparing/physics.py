@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import cast
 
 from simcli.golden.baseline.format import Baseline, Checkpoint, Fields
-from simcli.golden.findings import Finding, Pair, changed_pairs, in_full
+from simcli.golden.findings import Finding, Mismatch, changed_pairs, in_full
 from simcli.text import counted
 
 
@@ -47,7 +47,7 @@ def _time(event: Fields) -> float:
     return cast(float, event["t"])
 
 
-def _side_by_side(was: Fields | None, now: Fields | None) -> list[Pair]:
+def _side_by_side(was: Fields | None, now: Fields | None) -> list[Mismatch]:
     if was is None or now is None or any(was[key] != now[key] for key in ("kind", "a", "b")):
         return []
     # By the baseline's fields, so that a release which logs one more does not fail every check.
@@ -74,7 +74,9 @@ def _between_checkpoints(
                 f"The first event that differs is between t = {agreed_time:.9g} s and"
                 f" t = {was.time:.9g} s, after {counted(agreed, 'event')} that agree."
             )
-            total = Pair(f"events up to t = {was.time:.9g} s", f"{was.events:,}", f"{now.events:,}")
+            total = Mismatch(
+                f"events up to t = {was.time:.9g} s", f"{was.events:,}", f"{now.events:,}"
+            )
             return Finding(text, [total])
         agreed_time, agreed = was.time, was.events
     return None

@@ -11,7 +11,7 @@ from simcli.output.data.formatting import Blank, Bytes
 from simcli.output.data.lines import Lines
 from simcli.output.data.listings import ITEM, ROWS_AT_ONCE, as_json, spell_in_json
 from simcli.output.writer import Subject
-from simcli.records.objects import Group
+from simcli.records.objects import ObjectGroup
 from simcli.scenario.model import Obstacle, Sensor, Table
 from simcli.world.layout import ObstacleRow, SensorRow
 from simcli.world.roster import Ids, Roster
@@ -133,7 +133,7 @@ class _Listing:
         return self._lines.fill(forms, floats, integers, points[owners.argsort(kind="stable")])
 
 
-def _shared(group: Group, table: Table | None) -> str:
+def _shared(group: ObjectGroup, table: Table | None) -> str:
     fields: dict[str, object] = {"type": group.type}
     if isinstance(table, Obstacle | Sensor):
         keys = ("shape", *_FIXED_GEOMETRY.get(table.shape, ()))

@@ -15,7 +15,7 @@ from numpy.lib import format as npy
 from simcli.jit.rows import Column, Rows
 from simcli.output.writer import Ending, Subject, Writer
 from simcli.records.layout import BodyState, ObstaclePose
-from simcli.records.objects import Group
+from simcli.records.objects import ObjectGroup
 from simcli.records.snapshot import Frame
 from simcli.world.roster import Ids
 
@@ -122,7 +122,7 @@ class StatesWriter(Writer):
             self._spools[key].discard()
 
 
-def _pack_names(archive: zipfile.ZipFile, key: str, groups: Sequence[Group]) -> None:
+def _pack_names(archive: zipfile.ZipFile, key: str, groups: Sequence[ObjectGroup]) -> None:
     lengths = (len(g.name) + g.numbered * len(f".{g.count - 1}") for g in groups)
     dtype = f"<U{max(lengths, default=1)}"
     with _member(archive, key, dtype, (sum(group.count for group in groups),)) as member:

@@ -9,7 +9,7 @@ import numpy as np
 
 from simcli.jit.rows import Int32, Row, Rows, UInt32, table
 from simcli.records.layout import BodyState, Changed
-from simcli.records.objects import Group
+from simcli.records.objects import ObjectGroup
 from simcli.records.tables import grown
 from simcli.render.context import Context
 from simcli.render.history.events import Hits
@@ -135,7 +135,7 @@ class BodyStyles:
                     self._tables += number not in self._context.roster.empty_variants
             self._known = len(groups)
 
-    def _describe(self, group: Group, look: BodyLook | GroupLook) -> tuple[float, ...]:
+    def _describe(self, group: ObjectGroup, look: BodyLook | GroupLook) -> tuple[float, ...]:
         """The fields of its Style."""
         stroke, stroke_width = self._context.theme.stroke(look)
         self.layers.add(look.layer)

@@ -22,7 +22,7 @@ _RESERVED = "000,000"
 """The panel keeps room for this, so that it does not twitch as the numbers change."""
 
 
-class Piece(NamedTuple):
+class PlacedText(NamedTuple):
     letters: Letters
     x: float
     y: float
@@ -36,7 +36,7 @@ class Piece(NamedTuple):
         return round(self.x) + left, round(self.y) + top
 
 
-def paste(pixels: Plane, pieces: list[Piece]) -> None:
+def paste(pixels: Plane, pieces: list[PlacedText]) -> None:
     """Within the first piece's box. Pillow does it, so that a hud adds nothing to compile."""
     (x, y), (width, height) = pieces[0].corner, pieces[0].letters.image.size
     left, top = max(x, 0), max(y, 0)
@@ -127,12 +127,14 @@ class HudPanel:
         id = roster.objects.find(value) if isinstance(value, str) else None
         return value if id is None else label_of(roster, id)
 
-    def _score(self, readout: Readout, size: float, time: float, metrics: Metrics) -> Piece:
+    def _score(self, readout: Readout, size: float, time: float, metrics: Metrics) -> PlacedText:
         text = f"{_label(readout)} {written(readout, time, metrics)}".lstrip()
         x, y = self._context.framing.uncropped.place(*readout.position or (0, 0))
-        return Piece(self._face.letters(text, size), float(x), float(y), readout.color or self._ink)
+        return PlacedText(
+            self._face.letters(text, size), float(x), float(y), readout.color or self._ink
+        )
 
-    def _panel(self, time: float, metrics: Metrics) -> list[Piece]:
+    def _panel(self, time: float, metrics: Metrics) -> list[PlacedText]:
         """Its ground, and its rows: labels to the left, numbers to the right."""
         letters, size, sizes = self._face.letters, self._size, self._row_sizes
         labels = [letters(_label(row), size, "left") for row in self._rows]
@@ -148,10 +150,12 @@ class HudPanel:
         left = self._context.view.width - pad - width if "right" in self._corner else pad
         top = self._context.view.height - pad - height if "bottom" in self._corner else pad
         ground = _rounded(width, height, 0.5 * size)
-        pieces, y = [Piece(ground, left, top, self._ground)], top + pad // 2
+        pieces, y = [PlacedText(ground, left, top, self._ground)], top + pad // 2
         for row, label, value, own in zip(self._rows, labels, values, heights, strict=True):
-            pieces.append(Piece(label, left + pad, y + own // 2, faded(self._ink, 0.62)))
-            pieces.append(Piece(value, left + width - pad, y + own // 2, row.color or self._ink))
+            pieces.append(PlacedText(label, left + pad, y + own // 2, faded(self._ink, 0.62)))
+            pieces.append(
+                PlacedText(value, left + width - pad, y + own // 2, row.color or self._ink)
+            )
             y += own
         return pieces
 

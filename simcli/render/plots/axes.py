@@ -12,7 +12,7 @@ _SLACK = 1e-6
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class Axis(NamedTuple):
+class PlotAxis(NamedTuple):
     low: float
     high: float
     ticks: tuple[float, ...]
@@ -25,7 +25,7 @@ class Axis(NamedTuple):
         return (values - self.low) / (self.high - self.low)
 
 
-def axis_around(low: float, high: float, steps: int, *, whole: bool = False) -> Axis:
+def axis_around(low: float, high: float, steps: int, *, whole: bool = False) -> PlotAxis:
     """It holds these values and zero, and ends on ticks. `whole` is for counts."""
     low, high = min(low, 0.0), max(high, 0.0)
     if high - low < 1e-200:
@@ -35,7 +35,7 @@ def axis_around(low: float, high: float, steps: int, *, whole: bool = False) -> 
     return _axis(float(first * step), float(last * step), step)
 
 
-def axis_between(low: float, high: float, steps: int) -> Axis:
+def axis_between(low: float, high: float, steps: int) -> PlotAxis:
     return _axis(low, high, _step(high - low, steps, False))
 
 
@@ -47,7 +47,7 @@ def _step(span: float, steps: int, whole: bool) -> Decimal:
 
 
 @functools.lru_cache(64)
-def _axis(low: float, high: float, step: Decimal) -> Axis:
+def _axis(low: float, high: float, step: Decimal) -> PlotAxis:
     first, last = math.ceil(low / float(step) - _SLACK), math.floor(high / float(step) + _SLACK)
     power = Decimal(max(abs(low), abs(high))).adjusted()
     power = 0 if -3 <= power < 5 else 3 * (power // 3)
@@ -55,4 +55,4 @@ def _axis(low: float, high: float, step: Decimal) -> Axis:
     ticks = [n * step for n in range(first, last + 1)]
     labels = (f"{t.scaleb(-power):,.{digits if t else 0}f}".replace("-", "−") for t in ticks)
     factor = f"×10{str(power).translate(_RAISED)}" if power else ""
-    return Axis(low, high, tuple(map(float, ticks)), tuple(labels), factor)
+    return PlotAxis(low, high, tuple(map(float, ticks)), tuple(labels), factor)

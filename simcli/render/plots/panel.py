@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simcli.render.layers.hud import Piece, paste
-from simcli.render.plots.axes import Axis
+from simcli.render.layers.hud import PlacedText, paste
+from simcli.render.plots.axes import PlotAxis
 from simcli.render.raster.canvas import Canvas
 from simcli.render.raster.layout import Plane, Primitive
 from simcli.render.raster.stamps import Floats, figure_of, new_stamps
@@ -22,7 +22,7 @@ _LABEL_ROOM = 5
 """Characters that are kept for the labels at the side, so that the axes seldom have to move."""
 
 
-class Box(NamedTuple):
+class PixelBox(NamedTuple):
     left: int
     top: int
     right: int
@@ -47,14 +47,14 @@ class Captions(NamedTuple):
     """What the horizontal axis is."""
 
 
-class Chart(NamedTuple):
+class BarePanel(NamedTuple):
     """A bare panel, to be copied and drawn on."""
 
     pixels: Plane
-    area: Box
+    area: PixelBox
     """Between the axes."""
-    across: Axis
-    up: Axis
+    across: PlotAxis
+    up: PlotAxis
 
     def columns(self, values: Floats) -> Floats:
         return self.area.left + 0.5 + self.across.share(values) * (self.area.width - 1)
@@ -70,7 +70,7 @@ def packed(color: Color) -> np.uint32:
 
 
 class Panel:
-    def __init__(self, box: Box, theme: Theme, words: Captions, face: Typeface | None) -> None:
+    def __init__(self, box: PixelBox, theme: Theme, words: Captions, face: Typeface | None) -> None:
         self.box, self._words, self._face = box, words, face
         self.size = max(int(2 * min(box.height / 14, box.width / 23)) / 2, 1.0)
         """Of the font, in pixels."""
@@ -80,7 +80,7 @@ class Panel:
         )
         self.colors = [self.ground, self._grid, self._rule, self._dim, self._ink]
         self._header = (1.6 if words.title else 0) + 2.3
-        self._chart: Chart | None = None
+        self._chart: BarePanel | None = None
         if face:
             face.check(words.title + "".join(text for text, _ in words.legend))
 
@@ -90,7 +90,7 @@ class Panel:
         across, up = self.box.width / self.size - 5, self.box.height / self.size - self._header - 3
         return min(max(int(across / 3), 2), 10), min(max(int(up / 1.3), 2), 8)
 
-    def chart(self, across: Axis, up: Axis) -> Chart:
+    def chart(self, across: PlotAxis, up: PlotAxis) -> BarePanel:
         if not self._chart or (self._chart.across, self._chart.up) != (across, up):
             self._chart = self._drawn(across, up)
         return self._chart
@@ -106,15 +106,15 @@ class Panel:
         under[inset : height - inset] = own[inset : height - inset]
         under[:, inset : width - inset] = own[:, inset : width - inset]
 
-    def _drawn(self, across: Axis, up: Axis) -> Chart:
+    def _drawn(self, across: PlotAxis, up: PlotAxis) -> BarePanel:
         size, width, height = self.size, self.box.width, self.box.height
         longest = max([_LABEL_ROOM, *map(len, up.labels)])
         left = min(round((0.8 + _CHARACTER * longest) * size), width // 2)
         top = min(round(self._header * size), height // 2)
         overhang = max(1.5, 0.6 + 0.5 * _CHARACTER * max(map(len, across.labels), default=0))
         right, bottom = round(width - overhang * size), round(height - 3.1 * size)
-        area = Box(left, top, max(right, left + 1), max(bottom, top + 1))
-        chart = Chart(np.full((height, width), packed(self.ground)), area, across, up)
+        area = PixelBox(left, top, max(right, left + 1), max(bottom, top + 1))
+        chart = BarePanel(np.full((height, width), packed(self.ground)), area, across, up)
 
         columns = chart.columns(np.array(across.ticks)).astype(np.intp)
         rows = chart.rows(np.array(up.ticks)).astype(np.intp)
@@ -131,31 +131,33 @@ class Panel:
         return chart
 
     def _pieces(
-        self, face: Typeface, chart: Chart, columns: list[int], rows: list[int]
-    ) -> list[Piece]:
+        self, face: Typeface, chart: BarePanel, columns: list[int], rows: list[int]
+    ) -> list[PlacedText]:
         size, area, words, small = self.size, chart.area, self._words, 0.92 * self.size
         margin, room = 0.9 * size, max(self.box.width - 1.8 * size, 1)
         pieces = []
         for label, x in zip(chart.across.labels, columns, strict=True):
-            pieces.append(Piece(face.letters(label, small), x, area.bottom + 0.9 * size, self._dim))
+            pieces.append(
+                PlacedText(face.letters(label, small), x, area.bottom + 0.9 * size, self._dim)
+            )
         for label, y in zip(chart.up.labels, rows, strict=True):
             letters = face.letters(label, small, "right")
-            pieces.append(Piece(letters, area.left - 0.4 * size, y, self._dim))
+            pieces.append(PlacedText(letters, area.left - 0.4 * size, y, self._dim))
         caption = face.letters(f"{words.across} {chart.across.factor}".rstrip(), small)
         pieces.append(
-            Piece(caption, area.left + area.width / 2, area.bottom + 2.1 * size, self._dim)
+            PlacedText(caption, area.left + area.width / 2, area.bottom + 2.1 * size, self._dim)
         )
         if words.title:
             title = face.letters(
                 words.title, face.fitted(words.title, 1.1 * size, room, 2 * size), "left"
             )
-            pieces.append(Piece(title, margin, 1.25 * size, self._ink))
+            pieces.append(PlacedText(title, margin, 1.25 * size, self._ink))
 
         legend = [(chart.up.factor, self._dim)] * bool(chart.up.factor) + words.legend
         own = face.fitted("    ".join(text for text, _ in legend), size, room, 2 * size)
         pen = margin
         for text, color in legend:
             letters = face.letters(text, own, "left")
-            pieces.append(Piece(letters, pen, area.top - 1.3 * size, color))
+            pieces.append(PlacedText(letters, pen, area.top - 1.3 * size, color))
             pen += letters.image.width + own
         return pieces

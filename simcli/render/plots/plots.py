@@ -10,7 +10,7 @@ from simcli.render.history.moment import Moment
 from simcli.render.own_colors import own_colors
 from simcli.render.plots import distributions
 from simcli.render.plots.axes import axis_around, axis_between
-from simcli.render.plots.panel import Box, Captions, Chart, Panel, packed
+from simcli.render.plots.panel import BarePanel, Captions, Panel, PixelBox, packed
 from simcli.render.raster.canvas import Canvas
 from simcli.render.raster.layout import Plane, Primitive
 from simcli.render.raster.stamps import Colors, Floats, figure_of, new_points, new_stamps
@@ -41,7 +41,7 @@ class Drawn:
     def _draw(self, moment: Moment) -> Plane:
         raise NotImplementedError
 
-    def _trace(self, own: Plane, chart: Chart, x: Floats, y: Floats, color: Color) -> None:
+    def _trace(self, own: Plane, chart: BarePanel, x: Floats, y: Floats, color: Color) -> None:
         """A line through these values, with gaps at NaN. What passes the axes is cut off."""
         known = np.isfinite(y)
         firsts, stops = np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2).T
@@ -56,7 +56,7 @@ class Drawn:
 
 
 class Curves(Drawn):
-    def __init__(self, context: Context, plot: Plot, box: Box, face: Typeface | None) -> None:
+    def __init__(self, context: Context, plot: Plot, box: PixelBox, face: Typeface | None) -> None:
         measures, names = context.world.scenario.measure, plot.show or ()
         self._numbers = [[measure.name for measure in measures].index(name) for name in names]
         self._range = plot.range
@@ -86,7 +86,7 @@ class Curves(Drawn):
             self._mark_tips(own, chart, now, np.array([values[-1] for _, values in curves]))
         return own
 
-    def _mark_tips(self, own: Plane, chart: Chart, now: float, values: Floats) -> None:
+    def _mark_tips(self, own: Plane, chart: BarePanel, now: float, values: Floats) -> None:
         x, y, radius = chart.columns(np.array([now])), chart.rows(values), self._panel.size / 4
         tips = new_stamps(len(y), self._inks, primitive=Primitive.DISC, x=x, y=y, radius=radius)
         on_the_axis = np.abs(chart.up.share(values) - 0.5) < 0.501
@@ -94,7 +94,7 @@ class Curves(Drawn):
 
 
 class Histogram(Drawn):
-    def __init__(self, context: Context, plot: Plot, box: Box, face: Typeface | None) -> None:
+    def __init__(self, context: Context, plot: Plot, box: PixelBox, face: Typeface | None) -> None:
         assert plot.histogram
         self._plot, self._quantity = plot, plot.histogram
         self._selection = plot.of and Selection(context.roster, plot.of)
@@ -151,7 +151,7 @@ def plots(context: Context, face: Typeface | None) -> list[Drawn]:
     ]
 
 
-def _boxes(context: Context, declared: Iterable[Plot]) -> Iterator[Box]:
+def _boxes(context: Context, declared: Iterable[Plot]) -> Iterator[PixelBox]:
     """Those with no `position` fill columns from the right, and keep clear of a hud there."""
     theme, view, hud = context.theme, context.view, context.render.overlay("hud", Hud)
     gap, rising = round(_GAP * theme.unit), hud is not None and hud.corner == "top-right"
@@ -168,7 +168,7 @@ def _boxes(context: Context, declared: Iterable[Plot]) -> Iterator[Box]:
             left, top = right - width, view.height - used - height if rising else used
             used, widest = used + height + gap, max(widest, width)
         left, top = min(max(left, 0), view.width - width), min(max(top, 0), view.height - height)
-        yield Box(left, top, left + width, top + height)
+        yield PixelBox(left, top, left + width, top + height)
 
 
 def _inks(context: Context, plot: Plot, subjects: list[tuple[str, ...] | None]) -> list[Color]:

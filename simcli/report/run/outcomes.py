@@ -30,7 +30,7 @@ class ExpectationRow(NamedTuple):
     met: bool
 
 
-class MeasureRow(NamedTuple):
+class ReportedMeasure(NamedTuple):
     name: str
     definition: str
     value: str
@@ -47,10 +47,10 @@ def expectation_rows(run: RunFolder) -> list[ExpectationRow]:
     return sorted(rows, key=lambda row: row.met)[:MOST_ROWS]
 
 
-def measure_rows(run: RunFolder) -> list[MeasureRow]:
+def measure_rows(run: RunFolder) -> list[ReportedMeasure]:
     written = run.scenario.source.document.get("measure", [])
     return [
-        MeasureRow(measure.name, _keys(keys), measured(measure, run.summary.metrics))
+        ReportedMeasure(measure.name, _keys(keys), measured(measure, run.summary.metrics))
         for measure, keys in zip(run.scenario.measure[:MOST_ROWS], written, strict=False)
     ]
 

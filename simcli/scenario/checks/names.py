@@ -6,7 +6,7 @@ from typing import Any
 
 from simcli.errors import KeyPath, Mistake
 from simcli.scenario.diagnostics.wording import listed, shown, suggestion
-from simcli.scenario.model import Group, Scenario
+from simcli.scenario.model import BodyGroup, Scenario
 from simcli.scenario.parse.documents import OBJECT_LISTS
 
 BODIES = ("ball", "body", "fill", "chain", "emitter")
@@ -19,7 +19,9 @@ Declared = dict[str, tuple[str, Any]]
 
 def declared_tables(scenario: Scenario) -> Declared:
     """Of all that a key can name. A chain's rods are a group of the kind "link"."""
-    links = {c.links: ("link", Group.model_construct(count=c.count + 1)) for c in scenario.chain}
+    links = {
+        c.links: ("link", BodyGroup.model_construct(count=c.count + 1)) for c in scenario.chain
+    }
     kinds = (kind for kind in OBJECT_LISTS if kind not in ("force", "effect", "sound"))
     return links | {table.name: (kind, table) for kind, _, table in scenario.tables(kinds)}
 
@@ -53,7 +55,7 @@ def is_wave(name: str) -> bool:
 
 def _members(table: Any) -> int | None:
     """How many objects a group or a repeat has; None for a single object."""
-    if isinstance(table, Group):
+    if isinstance(table, BodyGroup):
         return table.count
     repeat = getattr(table, "repeat", None)
     return None if repeat is None else int(repeat.copies)

@@ -1,7 +1,7 @@
 """The scenario format: frozen tables whose attributes are the keys of the file."""
 
 from simcli.scenario.colors import Color
-from simcli.scenario.model.bodies import Ball, Body, Emitter, Fill, Group, Single
+from simcli.scenario.model.bodies import Ball, Body, BodyGroup, Emitter, Fill, Single
 from simcli.scenario.model.forces import Force
 from simcli.scenario.model.joints import Chain, Joint
 from simcli.scenario.model.obstacles import Follow, Motion, Obstacle, Repeat, Sensor
@@ -21,6 +21,7 @@ __all__ = [
     "SIDES",
     "Ball",
     "Body",
+    "BodyGroup",
     "Chain",
     "Color",
     "Emitter",
@@ -28,7 +29,6 @@ __all__ = [
     "Follow",
     "Force",
     "Format",
-    "Group",
     "Joint",
     "Log",
     "Motion",

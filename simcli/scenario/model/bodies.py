@@ -122,7 +122,7 @@ class Body(Single):
         yield from shape_mistakes(self, self.shape, _SHAPE_KEYS)
 
 
-class Group(Colliding, GroupLook):
+class BodyGroup(Colliding, GroupLook):
     """What a fill and an emitter share: a ball's keys, or with `shape` a body's."""
 
     name: Name = ""
@@ -183,10 +183,12 @@ class Group(Colliding, GroupLook):
             *foreign_keys([table.shape or "ball"], _SHAPE_KEYS),
             *["shine"] * bool(table.shape),
         ]
-        return table.model_copy(update={key: Group.model_fields[key].default for key in foreign})
+        return table.model_copy(
+            update={key: BodyGroup.model_fields[key].default for key in foreign}
+        )
 
 
-class Fill(Group):
+class Fill(BodyGroup):
     """Bodies that are there at t = 0, placed so that they overlap nothing."""
 
     region: tuple[Real, Real, Real, Real] | None = None
@@ -208,7 +210,7 @@ class Fill(Group):
         yield from region_mistakes(self.region)
 
 
-class Emitter(Group):
+class Emitter(BodyGroup):
     """Bodies that appear one by one. One whose place is taken tries again every 0.01 s."""
 
     position: DrawnVector

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from simcli.errors import Mistake
-from simcli.scenario.model.bodies import Group
+from simcli.scenario.model.bodies import BodyGroup
 from simcli.scenario.model.looks import Layered, LineWidth
 from simcli.scenario.model.shapes import ShapeKeys, shape_mistakes
 from simcli.scenario.model.values import (
@@ -112,7 +112,7 @@ class Joint(Layered):
             yield Mistake("do not hold the joint as it starts", fix, ("limits",))
 
 
-class Chain(Group):
+class Chain(BodyGroup):
     """Balls in a row, joined by rods named `<name>-link.<n>`. It needs the contact solver."""
 
     count: PositiveCount

@@ -10,22 +10,22 @@ from simcli.simulation.state.filters import is_passing, prop_of
 from simcli.simulation.state.joints import attach, detach, is_body, next_joint
 from simcli.simulation.state.layout import NONE, Category, State
 from simcli.simulation.state.reporting import offset_at
-from simcli.world.joints import Pose, fasten
+from simcli.world.joints import PartyPose, fasten
 
 
 @kernel
-def pose_of(controls: Controls, id: int) -> Pose:
+def pose_of(controls: Controls, id: int) -> PartyPose:
     """Of a body, an obstacle or a wall, now."""
     state = controls.state
     if is_body(state, id):
         controls.solver.look(state.identities[id].slot, state.ledger.now)
         body = state.bodies[state.identities[id].slot]
-        return Pose(id, body.x, body.y, body.angle)
+        return PartyPose(id, body.x, body.y, body.angle)
     if state.identities[id].category != Category.OBSTACLE:
-        return Pose(id, 0.0, 0.0, 0.0)
+        return PartyPose(id, 0.0, 0.0, 0.0)
     obstacle = state.obstacles[id - state.environment.first_prop]
     dx, dy, angle = offset_at(state.kinematics[prop_of(state, id).kinematic], state.ledger.now)
-    return Pose(id, obstacle.x + dx, obstacle.y + dy, angle)
+    return PartyPose(id, obstacle.x + dx, obstacle.y + dy, angle)
 
 
 @kernel

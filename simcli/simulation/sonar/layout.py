@@ -112,7 +112,7 @@ class Usage(Row):
     """Heads a chain of vacated slots."""
 
 
-class Target(Row):
+class TargetRow(Row):
     """An obstacle, a receiver or a body."""
 
     reach: float
@@ -142,7 +142,7 @@ class BoundingCircle(Row):
     radius: float
 
 
-class Box(Row):
+class BoundingBox(Row):
     left: float
     right: float
     top: float
@@ -309,7 +309,7 @@ class RayRow(Row):
 
 
 class SpatialIndex(NamedTuple):
-    boxes: Rows[Box]
+    boxes: Rows[BoundingBox]
     rows: Rows[Int32]
     """The target of each leaf."""
     found: Rows[Int32]
@@ -319,7 +319,7 @@ class SpatialIndex(NamedTuple):
 class Targets(NamedTuple):
     """Obstacles and receivers by rising id, and then bodies likewise. Ties go by that order."""
 
-    rows: Rows[Target]
+    rows: Rows[TargetRow]
     bounds: Rows[BoundingCircle]
     pieces: Rows[PieceRow]
     legs: Rows[Leg]
@@ -352,12 +352,12 @@ class Sources(NamedTuple):
 
 
 @inlined
-def pieces_of(target: Target) -> slice:
+def pieces_of(target: TargetRow) -> slice:
     return slice(target.first_piece, target.first_piece + target.piece_count)
 
 
 @inlined
-def cells_of(target: Target) -> slice:
+def cells_of(target: TargetRow) -> slice:
     return slice(target.first_cell, target.first_cell + target.cell_count)
 
 

@@ -10,7 +10,7 @@ from simcli.sweep.plans.names import Label, label, own_seed, run_name
 MOST_RUNS = 1_000_000
 
 
-class Run(NamedTuple):
+class PlannedRun(NamedTuple):
     name: str
     values: dict[str, Any]
     """By varied key, in the order of the table's columns."""
@@ -66,14 +66,14 @@ class Plan:
     def __len__(self) -> int:
         return self.combinations * len(self.seeds)
 
-    def __iter__(self) -> Iterator[Run]:
+    def __iter__(self) -> Iterator[PlannedRun]:
         for combination in range(self.combinations):
             values = self.values(combination)
             places = self._places(combination)
             labels = sorted(each for axis, index in places for each in axis.labels(index))
             seeds = [own_seed(labels)] if self.own_seeds else self.seeds
             for seed in [int(values.pop("seed"))] if "seed" in values else seeds:
-                yield Run(run_name(labels, seed), values, seed)
+                yield PlannedRun(run_name(labels, seed), values, seed)
 
     def values(self, combination: int) -> dict[str, Any]:
         """The n-th combination."""

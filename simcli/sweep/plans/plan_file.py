@@ -14,7 +14,7 @@ from simcli.scenario.parse.reading import read_text
 from simcli.scenario.parse.syntax import parse
 from simcli.scenario.source import Source
 from simcli.sweep.plans.plan import MOST_RUNS
-from simcli.sweep.plans.request import Request, checked_span, parse_seeds, varied_twice
+from simcli.sweep.plans.request import PlanRequest, checked_span, parse_seeds, varied_twice
 from simcli.sweep.plans.sampling import Span
 from simcli.text import escaped
 
@@ -25,15 +25,15 @@ _KEYS = (*_NUMBERS, "set", "vary", "together", "sample")
 _RANGE_KEYS = {"min", "max", "log"}
 
 
-def read_plan(path: Path) -> Request:
+def read_plan(path: Path) -> PlanRequest:
     """Raises ScenarioError, with the line of each mistake."""
     text, file = read_text(path), escaped(from_system(str(path)))
-    request = Request()
+    request = PlanRequest()
     _read(parse(text, file), request, Source(file=file, text=text))
     return request
 
 
-def add_arguments(request: Request, **arguments: object) -> None:
+def add_arguments(request: PlanRequest, **arguments: object) -> None:
     """Like flags, they replace what the request has for the same key in the same table."""
     if isinstance(seeds := arguments.get("seeds"), range) and seeds.step == 1:
         arguments["seeds"] = f"{seeds.start}:{seeds.stop - 1}"
@@ -61,7 +61,7 @@ def _as_range(span: object) -> object:
     return span
 
 
-def _read(document: Mapping[str, object], request: Request, source: Source) -> None:
+def _read(document: Mapping[str, object], request: PlanRequest, source: Source) -> None:
     reader = _Reader(request)
     try:
         for key, value in plain(document).items():
@@ -73,7 +73,7 @@ def _read(document: Mapping[str, object], request: Request, source: Source) -> N
 
 
 class _Reader:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: PlanRequest) -> None:
         self.request = request
         self.mistakes: list[Mistake] = []
 

@@ -10,7 +10,7 @@ from simcli.scenario.loading import load
 from simcli.scenario.model import Scenario
 from simcli.sweep.plans.names import exact
 from simcli.sweep.plans.plan import Axis, Plan
-from simcli.sweep.plans.request import Request, varied_twice
+from simcli.sweep.plans.request import PlanRequest, varied_twice
 from simcli.sweep.plans.sampling import Span, draw
 from simcli.text import escaped
 
@@ -18,7 +18,7 @@ _MOST_SETTINGS_TRIED = 64
 _MOST_NUMBERS_TRIED = 200
 
 
-def make_plan(request: Request, scenario: Scenario) -> Plan:
+def make_plan(request: PlanRequest, scenario: Scenario) -> Plan:
     request.check_size()
     _check_keys(request)
     vary = dict(request.vary)
@@ -53,7 +53,7 @@ def variants(plan: Plan, scenario: Scenario) -> Iterator[Scenario]:
         raise ScenarioError(mistakes)
 
 
-def _check_keys(request: Request) -> None:
+def _check_keys(request: PlanRequest) -> None:
     keys = [*request.vary, *itertools.chain(*request.together), *request.sample]
     # In this order a key comes just before itself again, or before the keys within it.
     for key, later in itertools.pairwise(sorted(keys, key=lambda key: key.split("."))):
@@ -88,7 +88,7 @@ def _check_rows(axis: Axis) -> None:
         seen.add(text)
 
 
-def _sampled(request: Request, scenario: Scenario) -> Axis:
+def _sampled(request: PlanRequest, scenario: Scenario) -> Axis:
     if not request.sample:
         raise ScenarioError(Mistake("there is no range to sample", "Add --sample KEY=MIN:MAX."))
     if not request.samples:

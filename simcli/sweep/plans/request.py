@@ -18,7 +18,7 @@ _SPAN_FIX = "Write KEY=MIN:MAX or KEY=MIN:MAX:log, such as world.restitution=0.5
 
 
 @dataclass
-class Request:
+class PlanRequest:
     settings: dict[str, Any] = field(default_factory=dict)
     vary: dict[str, list[Any]] = field(default_factory=dict)
     together: list[dict[str, list[Any]]] = field(default_factory=list)

@@ -38,15 +38,15 @@ _log = logging.getLogger("simcli")
 
 
 @contextlib.contextmanager
-def connect(address: str, jobs: int | None, timeout: float | None) -> Iterator["Cluster"]:
+def connect(address: str, jobs: int | None, timeout: float | None) -> Iterator["DaskCluster"]:
     """Reach the scheduler and check its workers. `jobs` limits how many runs are out at once."""
     with connected(address) as client:
         with _reaching(client, address):
             releases.check(client, SILENT_SECONDS)
-        yield Cluster(client, address, jobs, timeout)
+        yield DaskCluster(client, address, jobs, timeout)
 
 
-class Cluster:
+class DaskCluster:
     def __init__(
         self, client: "Client", address: str, jobs: int | None, timeout: float | None
     ) -> None:

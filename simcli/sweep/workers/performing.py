@@ -17,7 +17,7 @@ from simcli.scenario.model import Scenario
 from simcli.storage.locking import DISK_FAULTS
 from simcli.sweep.inputs import Inputs
 from simcli.sweep.journal import Metric, Outcome
-from simcli.sweep.plans.plan import Run
+from simcli.sweep.plans.plan import PlannedRun
 
 _DISK_FAULTS = (*DISK_FAULTS, errno.EROFS, errno.EACCES)
 
@@ -25,7 +25,7 @@ _DISK_FAULTS = (*DISK_FAULTS, errno.EROFS, errno.EACCES)
 class Task(NamedTuple):
     place: int
     """In the plan."""
-    run: Run
+    run: PlannedRun
     formats: list[str]
 
 

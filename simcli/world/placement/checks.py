@@ -11,10 +11,10 @@ from simcli.geometry.shapes import Shapes
 from simcli.records.layout import NOBODY
 from simcli.world.layout import TOUCH, Curve, ShapeType, Side
 from simcli.world.obstacles import driven
-from simcli.world.placement.scenery import Scenery
+from simcli.world.placement.scenery import ProbedScenery
 from simcli.world.placement.site import Site
 from simcli.world.selectors import PairFilter
-from simcli.world.supply import Supply
+from simcli.world.supply import EmitterSupply
 from simcli.world.world import World
 
 
@@ -51,7 +51,7 @@ def start_mistakes(world: World, site: Site) -> Iterator[Mistake]:
         yield mistake(row, f'overlaps "{name(id)}"', fix)
 
 
-def emitter_mistakes(world: World, supply: Supply, pairs: PairFilter) -> Iterator[Mistake]:
+def emitter_mistakes(world: World, supply: EmitterSupply, pairs: PairFilter) -> Iterator[Mistake]:
     """Members whose place can never be free. Those made on demand look for another."""
     if supply.declared.on_demand:
         return
@@ -59,7 +59,7 @@ def emitter_mistakes(world: World, supply: Supply, pairs: PairFilter) -> Iterato
     pieces = world.pieces[_never_moves(world)[world.pieces["obstacle"]]]
     for starts in supply.survey():
         members = Shapes.of_bodies(*starts)
-        scenery = Scenery(world.obstacles, pieces, world.period, members, pairs)
+        scenery = ProbedScenery(world.obstacles, pieces, world.period, members, pairs)
         covered = _each_once(_in_scenery(world, scenery, members))
         overlaps = ((row, f'overlaps "{name(id)}"') for row, id in covered)
         for row, problem in chain(outside(world, members, pairs), overlaps):
@@ -111,7 +111,7 @@ def first_obstruction(world: World, site: Site, shapes: Shapes) -> str | None:
     return None
 
 
-def _in_scenery(world: World, scenery: Scenery, shapes: Shapes) -> Iterator[Pairs]:
+def _in_scenery(world: World, scenery: ProbedScenery, shapes: Shapes) -> Iterator[Pairs]:
     """Rows of the shapes, and the ids of obstacles that they overlap."""
     pairs = scenery.overlapping(shapes, TOUCH * world.extent)
     return ((row, world.obstacles["id"][obstacle]) for row, obstacle in pairs if len(row))

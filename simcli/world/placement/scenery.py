@@ -26,7 +26,7 @@ from simcli.world.layout import Curve, ObstacleRow, PieceRow, ShapeType
 from simcli.world.selectors import PairFilter
 
 
-class Scenery:
+class ProbedScenery:
     """Long pieces are covered with small circles, or probes, so that few bodies are near each."""
 
     def __init__(

@@ -16,7 +16,7 @@ from simcli.geometry.nearby import (
     each_pair_once,
 )
 from simcli.geometry.shapes import Shapes, overlap
-from simcli.world.placement.scenery import Scenery
+from simcli.world.placement.scenery import ProbedScenery
 from simcli.world.selectors import PairFilter
 
 
@@ -82,7 +82,7 @@ class Site:
     shapes: Shapes
     """The bodies that are there at t = 0. Placing one writes its `x` and `y`."""
     placed: Flags
-    scenery: Scenery
+    scenery: ProbedScenery
     period: Period
     slack: float
     """An overlap no deeper than this is a touch."""

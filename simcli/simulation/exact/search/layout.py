@@ -52,7 +52,7 @@ class Cell(Row):
     """A fine cell's features end where the next cell's begin."""
 
 
-class Plan(Row):
+class BallPlan(Row):
     """A ball's next event but for crossings, and its place."""
 
     time: float
@@ -104,7 +104,7 @@ class Neighbourhoods(NamedTuple):
     balls: Rows[Ball]
     lattice: Lattice
     cells: Rows[Cell]
-    plans: Rows[Plan]
+    plans: Rows[BallPlan]
     shells: Rows[Shell]
     found: Rows[Int32]
 
@@ -125,7 +125,7 @@ class Search(NamedTuple):
     levels: Rows[Level]
     cells: Rows[Cell]
     cell_features: Rows[Int32]
-    plans: Rows[Plan]
+    plans: Rows[BallPlan]
     shells: Rows[Shell]
     queue: Rows[Node]
     found: Rows[Int32]

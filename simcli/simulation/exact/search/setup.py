@@ -13,6 +13,7 @@ from simcli.simulation.exact.layout import System
 from simcli.simulation.exact.search.binning import bin_features, feature_bounds
 from simcli.simulation.exact.search.grid import relocate
 from simcli.simulation.exact.search.layout import (
+    BallPlan,
     Candidates,
     Cell,
     Coming,
@@ -21,7 +22,6 @@ from simcli.simulation.exact.search.layout import (
     Lookahead,
     Neighbourhoods,
     Node,
-    Plan,
     Search,
     Shell,
 )
@@ -57,7 +57,7 @@ def build_search(system: System) -> Search:
     state, slots = system.state, len(system.balls)
     radii = _expected_radii(state)
     lattice = _lattice(system, radii)
-    plans = aligned_table(Plan, slots)
+    plans = aligned_table(BallPlan, slots)
     plans["column"] = NONE
     levels, cell_count = _levels(lattice, radii, state)
     cells = table(Cell, cell_count)

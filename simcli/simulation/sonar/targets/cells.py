@@ -8,7 +8,7 @@ from simcli.jit.rows import Column, Rows, table
 from simcli.numerics.trig import RADIANS_PER_DEGREE, cos_sin
 from simcli.records.layout import ArcRow, LineRow, Role
 from simcli.scenario.model import Obstacle
-from simcli.simulation.sonar.layout import GlowCell, Target, Targets
+from simcli.simulation.sonar.layout import GlowCell, TargetRow, Targets
 from simcli.world.layout import PieceRow
 from simcli.world.world import World
 
@@ -19,7 +19,7 @@ MOST_CELLS = 500_000
 
 
 def cut_into_cells(
-    world: World, targets: Rows[Target], pieces: Rows[PieceRow]
+    world: World, targets: Rows[TargetRow], pieces: Rows[PieceRow]
 ) -> tuple[float, Rows[GlowCell]]:
     """The length of a cell, and the cells. It sets each target's slice of them."""
     shy = np.zeros(len(targets), bool)

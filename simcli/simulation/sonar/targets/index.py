@@ -15,7 +15,14 @@ from simcli.geometry.nearby import Floats
 from simcli.jit.marks import entry_point, inlined, kernel
 from simcli.jit.rows import Int32, Rows, int32s, table
 from simcli.simulation.sonar.geometry import length
-from simcli.simulation.sonar.layout import BoundingCircle, Box, Leg, SpatialIndex, Target, Targets
+from simcli.simulation.sonar.layout import (
+    BoundingBox,
+    BoundingCircle,
+    Leg,
+    SpatialIndex,
+    TargetRow,
+    Targets,
+)
 from simcli.simulation.sonar.targets.poses import pivot_at
 
 FAN = 4
@@ -30,7 +37,7 @@ def build_index(bounds: Rows[BoundingCircle]) -> SpatialIndex:
         leaves *= FAN
     # By rank and not by place, so that one stray target does not crowd all the rest into a corner.
     order = np.argsort(_spread(_ranks(bounds["x"])) << 1 | _spread(_ranks(bounds["y"])))
-    boxes = table(Box, (leaves - 1) // (FAN - 1) + leaves)
+    boxes = table(BoundingBox, (leaves - 1) // (FAN - 1) + leaves)
     boxes["left"] = boxes["top"] = _FAR
     boxes["right"] = boxes["bottom"] = -_FAR
     return SpatialIndex(boxes, int32s(order), int32s(np.zeros(len(boxes) + FAN)))
@@ -81,7 +88,7 @@ def refit(targets: Targets, start: float, stop: float) -> float:
 
 @kernel
 def _bound(
-    target: Target, legs: Rows[Leg], start: float, stop: float, bound: BoundingCircle
+    target: TargetRow, legs: Rows[Leg], start: float, stop: float, bound: BoundingCircle
 ) -> None:
     left, right, top, bottom, scale = _FAR, -_FAR, _FAR, -_FAR, 0.0
     for row in range(target.first_leg, target.first_leg + target.leg_count):

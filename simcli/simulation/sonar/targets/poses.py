@@ -11,7 +11,7 @@ from simcli.simulation.sonar.geometry import Piece, length
 from simcli.simulation.sonar.layout import (
     Leg,
     Silhouette,
-    Target,
+    TargetRow,
     Targets,
 )
 from simcli.world.layout import PieceRow
@@ -47,7 +47,9 @@ def row_of(targets: Targets, id: int) -> int:
 
 
 @kernel
-def seen_from(targets: Targets, target: Target, t: float, x: float, y: float) -> tuple[bool, Pose]:
+def seen_from(
+    targets: Targets, target: TargetRow, t: float, x: float, y: float
+) -> tuple[bool, Pose]:
     """Whether a target is there at a time, and its pose as seen from a point."""
     if not target.moves:
         return True, Pose(-x, -y, 1.0, 0.0, 1.0)
@@ -63,7 +65,7 @@ def pose_of(silhouette: Silhouette) -> Pose:
 
 
 @kernel
-def leg_from(legs: Rows[Leg], target: Target, t: float) -> int:
+def leg_from(legs: Rows[Leg], target: TargetRow, t: float) -> int:
     """The row of the target's first leg that lasts beyond a time, or else the row after them."""
     low = int(target.first_leg)
     high = low + target.leg_count
@@ -100,7 +102,7 @@ def top_speed(leg: Leg, start: float, stop: float) -> float:
 
 
 @kernel
-def rim_speed(leg: Leg, target: Target) -> float:
+def rim_speed(leg: Leg, target: TargetRow) -> float:
     """The most that spin adds to the speed of any point of the outline."""
     return abs(leg.spin) * RADIANS_PER_DEGREE * target.reach
 

@@ -12,7 +12,7 @@ from simcli.simulation.sonar.layout import GlowCell, Leg, Silhouette, Targets
 from simcli.simulation.sonar.targets.cells import cut_into_cells
 from simcli.simulation.sonar.targets.index import build_index
 from simcli.simulation.sonar.targets.shapes import (
-    Shapes,
+    TargetShapes,
     body_shapes,
     both,
     obstacle_shapes,
@@ -163,10 +163,10 @@ class Tracker:
                 self._rearrange(body_shapes(self._roster.starts(new)), order)
         return first + self.targets.rows["id"][first:].searchsorted(ids)
 
-    def _rearrange(self, more: Shapes, bodies: Indices) -> None:
+    def _rearrange(self, more: TargetShapes, bodies: Indices) -> None:
         """Add shapes after the targets, and then keep these rows of bodies, in this order."""
         old = self.targets
-        rows, bounds, pieces = both(Shapes(old.rows, old.bounds, old.pieces), more)
+        rows, bounds, pieces = both(TargetShapes(old.rows, old.bounds, old.pieces), more)
         order = np.append(np.arange(old.first_body), bodies)
         rows = rows.take(order)
         counts = rows["piece_count"].astype(np.intp)

@@ -13,7 +13,7 @@ from simcli.simulation.sonar.layout import (
     Medium,
     Scratch,
     Sector,
-    Target,
+    TargetRow,
     Targets,
     WaveRow,
     WaveTables,
@@ -109,7 +109,7 @@ def gather(
 
 
 @inlined
-def _is_new(wave: WaveRow, visits: Rows[Int32], target: Target) -> bool:
+def _is_new(wave: WaveRow, visits: Rows[Int32], target: TargetRow) -> bool:
     if target.id == wave.source or (target.listens and not wave.is_echo):
         return False
     visit = visit_of(visits, target.id)
@@ -117,14 +117,14 @@ def _is_new(wave: WaveRow, visits: Rows[Int32], target: Target) -> bool:
 
 
 @inlined
-def _prefetch_target(targets: Targets, target: Target) -> None:
+def _prefetch_target(targets: Targets, target: TargetRow) -> None:
     prefetch(targets.legs, target.first_leg)
     for piece in range(min(target.piece_count, 4)):
         prefetch(targets.pieces, target.first_piece + piece)
 
 
 @kernel
-def extremes(wave: WaveRow, targets: Targets, target: Target, t: float) -> tuple[Spot, float]:
+def extremes(wave: WaveRow, targets: Targets, target: TargetRow, t: float) -> tuple[Spot, float]:
     """The nearest point of a target's outline at a time, and the distance of the farthest."""
     present, pose = seen_from(targets, target, t, wave.x, wave.y)
     if not present:
@@ -197,7 +197,7 @@ def _search(
     wave: WaveRow,
     horizon: Rows[Sector],
     targets: Targets,
-    target: Target,
+    target: TargetRow,
     span: tuple[float, float],
     scratch: Scratch,
 ) -> tuple[float, Spot, float]:
@@ -228,7 +228,7 @@ def _may_meet(
     medium: Medium,
     wave: WaveRow,
     horizon: Rows[Sector],
-    target: Target,
+    target: TargetRow,
     leg: Leg,
     span: tuple[float, float],
 ) -> bool:

@@ -11,7 +11,7 @@ from simcli.simulation.sonar.layout import (
     Scratch,
     Sector,
     Silhouette,
-    Target,
+    TargetRow,
     Targets,
     Usage,
     WaveRow,
@@ -76,7 +76,7 @@ def add_silhouette(
 
 
 @kernel
-def _untouched_from(medium: Medium, wave: WaveRow, target: Target, t: float) -> float:
+def _untouched_from(medium: Medium, wave: WaveRow, target: TargetRow, t: float) -> float:
     """The radius from which a target that is hit at this time stands in the ring's way."""
     radius = wave.radius
     if medium.tick != 0.0:
@@ -91,7 +91,7 @@ def _shade(
     medium: Medium,
     usage: Usage,
     targets: Targets,
-    target: Target,
+    target: TargetRow,
     silhouette: Silhouette,
     scratch: Scratch,
     rows: int,

@@ -25,7 +25,7 @@ from simcli.simulation.sonar.layout import (
     Medium,
     Scratch,
     Sector,
-    Target,
+    TargetRow,
     WaveRow,
 )
 from simcli.simulation.sonar.targets.poses import placed, pose_at, rim_speed, top_speed
@@ -45,7 +45,7 @@ ROUNDING = 1e-15
 
 
 @kernel
-def _approach(medium: Medium, target: Target, leg: Leg, start: float, stop: float) -> Approach:
+def _approach(medium: Medium, target: TargetRow, leg: Leg, start: float, stop: float) -> Approach:
     """What holds between two times."""
     vx, vy = velocity(leg.vx, leg.ax, start - leg.t), velocity(leg.vy, leg.ay, start - leg.t)
     unsure = rim_speed(leg, target) + (abs(leg.ax) + abs(leg.ay)) * (stop - start)
@@ -78,7 +78,7 @@ def first_touch(
     medium: Medium,
     wave: WaveRow,
     horizon: Rows[Sector],
-    target: Target,
+    target: TargetRow,
     leg: Leg,
     pieces: Rows[PieceRow],
     span: tuple[float, float],
@@ -202,7 +202,7 @@ def first_crossing(
     medium: Medium,
     wave: WaveRow,
     horizon: Rows[Sector],
-    target: Target,
+    target: TargetRow,
     leg: Leg,
     piece: PieceRow,
     span: tuple[float, float],
