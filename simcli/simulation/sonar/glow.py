@@ -9,16 +9,12 @@ import math
 from simcli.jit.marks import kernel
 from simcli.jit.rows import Rows
 from simcli.simulation.sonar.geometry import Spot, length
-from simcli.simulation.sonar.layout import (
-    GlowCell,
-    Medium,
-    Sector,
-    Silhouette,
-    WaveRow,
-)
+from simcli.simulation.sonar.layout import Medium
+from simcli.simulation.sonar.targets.layout import GlowCell
 from simcli.simulation.sonar.targets.poses import Pose, moved, pose_of
 from simcli.simulation.sonar.waves.growth import radius_at, strength_at, time_at
 from simcli.simulation.sonar.waves.horizon import reaches
+from simcli.simulation.sonar.waves.layout import Sector, Silhouette, WaveRow
 
 WAVE_PATCH = 8.0
 RAY_PATCH = 2.0

@@ -15,21 +15,18 @@ from simcli.simulation.sonar.layout import (
     Medium,
     PingRow,
     ScannerRow,
-    Scratch,
     SonarTask,
     Sources,
-    Targets,
     TaskKind,
     Usage,
-    WaveRow,
-    WaveTables,
-    cells_of,
 )
 from simcli.simulation.sonar.rays import first_in_line, ray_direction, ray_time
+from simcli.simulation.sonar.targets.layout import Targets, cells_of
 from simcli.simulation.sonar.targets.poses import placed, row_of, seen_from
 from simcli.simulation.sonar.tasks import SPARE_TASKS, drop_first, is_due, schedule
 from simcli.simulation.sonar.waves.candidates import PIECE_WORK
 from simcli.simulation.sonar.waves.growth import last_tick, radius_at, set_lifespan, tick_time
+from simcli.simulation.sonar.waves.layout import Scratch, WaveRow, WaveTables
 from simcli.simulation.sonar.waves.lookahead import look_ahead, prefetch_wave
 
 

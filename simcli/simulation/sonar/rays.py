@@ -5,13 +5,9 @@ import math
 from simcli.jit.marks import kernel
 from simcli.records.layout import NOBODY
 from simcli.simulation.sonar.geometry import cast
-from simcli.simulation.sonar.layout import (
-    Medium,
-    ScannerRow,
-    Targets,
-    pieces_of,
-)
+from simcli.simulation.sonar.layout import Medium, ScannerRow
 from simcli.simulation.sonar.targets.index import near_ray
+from simcli.simulation.sonar.targets.layout import Targets, pieces_of
 from simcli.simulation.sonar.targets.poses import placed, seen_from
 from simcli.simulation.sonar.waves.growth import floor
 

@@ -8,12 +8,7 @@ from simcli.jit.rows import Rows, table
 from simcli.numerics.beats import beat
 from simcli.records.layout import NOBODY, LineRow, Role
 from simcli.scenario.model import Emitter, Receiver, Scanner, bounds
-from simcli.simulation.sonar.layout import (
-    PingRow,
-    RayRow,
-    ScannerRow,
-    Sources,
-)
+from simcli.simulation.sonar.layout import PingRow, RayRow, ScannerRow, Sources
 from simcli.world.world import World
 
 TRAIL = 30.0

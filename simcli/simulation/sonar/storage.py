@@ -10,16 +10,13 @@ from simcli.jit.rows import Rows, floats, int32s, table
 from simcli.numerics.heap import Entry
 from simcli.records.layout import NOBODY
 from simcli.records.tables import grown, longer
-from simcli.simulation.sonar.layout import (
-    Arena,
+from simcli.simulation.sonar.layout import Arena, Halt, SonarTask, Usage
+from simcli.simulation.sonar.waves.layout import (
     Block,
     Candidate,
-    Halt,
     Scratch,
     Sector,
     Silhouette,
-    SonarTask,
-    Usage,
     WaveRow,
     WaveTables,
 )

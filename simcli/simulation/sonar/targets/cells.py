@@ -8,7 +8,7 @@ from simcli.jit.rows import Column, Rows, table
 from simcli.numerics.trig import RADIANS_PER_DEGREE, cos_sin
 from simcli.records.layout import ArcRow, LineRow, Role
 from simcli.scenario.model import Obstacle
-from simcli.simulation.sonar.layout import GlowCell, TargetRow, Targets
+from simcli.simulation.sonar.targets.layout import GlowCell, TargetRow, Targets
 from simcli.world.layout import PieceRow
 from simcli.world.world import World
 

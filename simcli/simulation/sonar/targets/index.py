@@ -15,7 +15,7 @@ from simcli.geometry.nearby import Floats
 from simcli.jit.marks import entry_point, inlined, kernel
 from simcli.jit.rows import Int32, Rows, int32s, table
 from simcli.simulation.sonar.geometry import length
-from simcli.simulation.sonar.layout import (
+from simcli.simulation.sonar.targets.layout import (
     BoundingBox,
     BoundingCircle,
     Leg,

@@ -8,12 +8,8 @@ from simcli.jit.rows import Rows
 from simcli.numerics.trig import RADIANS_PER_DEGREE, cos_sin
 from simcli.records.layout import NOBODY
 from simcli.simulation.sonar.geometry import Piece, length
-from simcli.simulation.sonar.layout import (
-    Leg,
-    Silhouette,
-    TargetRow,
-    Targets,
-)
+from simcli.simulation.sonar.targets.layout import Leg, TargetRow, Targets
+from simcli.simulation.sonar.waves.layout import Silhouette
 from simcli.world.layout import PieceRow
 
 

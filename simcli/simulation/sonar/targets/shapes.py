@@ -7,7 +7,7 @@ import numpy as np
 from simcli.geometry.nearby import expand
 from simcli.jit.rows import Rows, table
 from simcli.records.tables import joined
-from simcli.simulation.sonar.layout import BoundingCircle, TargetRow
+from simcli.simulation.sonar.targets.layout import BoundingCircle, TargetRow
 from simcli.simulation.sonar.targets.thickness import outlined
 from simcli.world.bodies import Starts
 from simcli.world.layout import Curve, PieceRow, ShapeType

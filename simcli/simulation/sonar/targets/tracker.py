@@ -8,9 +8,9 @@ from simcli.geometry.nearby import Flags, Indices, expand
 from simcli.jit.rows import Column, Rows, table
 from simcli.records.layout import NOBODY, MotionRow
 from simcli.records.tables import joined
-from simcli.simulation.sonar.layout import GlowCell, Leg, Silhouette, Targets
 from simcli.simulation.sonar.targets.cells import cut_into_cells
 from simcli.simulation.sonar.targets.index import build_index
+from simcli.simulation.sonar.targets.layout import GlowCell, Leg, Targets
 from simcli.simulation.sonar.targets.shapes import (
     TargetShapes,
     body_shapes,
@@ -18,6 +18,7 @@ from simcli.simulation.sonar.targets.shapes import (
     obstacle_shapes,
     receiver_shapes,
 )
+from simcli.simulation.sonar.waves.layout import Silhouette
 from simcli.world.obstacles import driven
 from simcli.world.roster import Roster
 from simcli.world.world import World

@@ -4,14 +4,10 @@ from simcli.jit.marks import entry_point, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import bearing
 from simcli.records.layout import FIRST_WAVE, ArcRow, Role
-from simcli.simulation.sonar.layout import (
-    Medium,
-    Sector,
-    WaveRow,
-    rows_of,
-)
+from simcli.simulation.sonar.layout import Medium
 from simcli.simulation.sonar.waves.growth import radius_at, strength_at
 from simcli.simulation.sonar.waves.horizon import FULL_TURN, heading, open_part
+from simcli.simulation.sonar.waves.layout import Sector, WaveRow, rows_of
 
 SEAM = 1e-7
 """Arcs that are this close in turns are one arc, and an arc this short is none."""

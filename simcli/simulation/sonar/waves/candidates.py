@@ -6,21 +6,9 @@ from simcli.jit.hints import prefetch
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Int32, Rows
 from simcli.simulation.sonar.geometry import Spot, farthest, length, nearest, nowhere
-from simcli.simulation.sonar.layout import (
-    Absorb,
-    Candidate,
-    Leg,
-    Medium,
-    Scratch,
-    Sector,
-    TargetRow,
-    Targets,
-    WaveRow,
-    WaveTables,
-    pieces_of,
-    rows_of,
-)
+from simcli.simulation.sonar.layout import Absorb, Medium
 from simcli.simulation.sonar.targets.index import near_ring
+from simcli.simulation.sonar.targets.layout import Leg, TargetRow, Targets, pieces_of
 from simcli.simulation.sonar.targets.poses import (
     Pose,
     leg_from,
@@ -31,6 +19,14 @@ from simcli.simulation.sonar.targets.poses import (
 )
 from simcli.simulation.sonar.waves.growth import radius_at, time_at
 from simcli.simulation.sonar.waves.horizon import FULL_TURN, hides, turns_of, window
+from simcli.simulation.sonar.waves.layout import (
+    Candidate,
+    Scratch,
+    Sector,
+    WaveRow,
+    WaveTables,
+    rows_of,
+)
 from simcli.simulation.sonar.waves.touching import first_crossing, first_touch
 from simcli.simulation.sonar.waves.visibility import nearest_visible
 from simcli.world.layout import PieceRow

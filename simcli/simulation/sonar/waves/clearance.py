@@ -21,7 +21,6 @@ from simcli.simulation.sonar.geometry import (
     ring,
     surface_of,
 )
-from simcli.simulation.sonar.layout import Sector
 from simcli.simulation.sonar.waves.horizon import (
     FULL_TURN,
     SLIVER,
@@ -31,6 +30,7 @@ from simcli.simulation.sonar.waves.horizon import (
     sectors_across,
     turns_of,
 )
+from simcli.simulation.sonar.waves.layout import Sector
 
 FEW_SECTORS = 12
 """It is quicker to look at so many than to find those that matter."""

@@ -5,10 +5,8 @@ import math
 import numpy as np
 
 from simcli.jit.marks import kernel
-from simcli.simulation.sonar.layout import (
-    Medium,
-    WaveRow,
-)
+from simcli.simulation.sonar.layout import Medium
+from simcli.simulation.sonar.waves.layout import WaveRow
 
 HAIR = 1e-9
 """A count of ticks that is this close to whole is whole."""

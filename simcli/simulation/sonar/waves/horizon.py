@@ -18,9 +18,7 @@ from simcli.simulation.sonar.geometry import (
     meetings,
     ring,
 )
-from simcli.simulation.sonar.layout import (
-    Sector,
-)
+from simcli.simulation.sonar.waves.layout import Sector
 
 FULL_TURN = 4.0
 SLIVER = 1e-11

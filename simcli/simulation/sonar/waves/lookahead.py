@@ -12,22 +12,9 @@ from simcli.jit.rows import Rows
 from simcli.records.layout import NOBODY
 from simcli.simulation.sonar.geometry import Spot
 from simcli.simulation.sonar.glow import WAVE_PATCH, light_patch
-from simcli.simulation.sonar.layout import (
-    Absorb,
-    Candidate,
-    Halt,
-    Medium,
-    Scratch,
-    SonarTask,
-    Targets,
-    TaskKind,
-    Usage,
-    WaveRow,
-    WaveTables,
-    cells_of,
-    rows_of,
-)
+from simcli.simulation.sonar.layout import Absorb, Halt, Medium, SonarTask, TaskKind, Usage
 from simcli.simulation.sonar.storage import reserve
+from simcli.simulation.sonar.targets.layout import Targets, cells_of
 from simcli.simulation.sonar.targets.poses import seen_from
 from simcli.simulation.sonar.tasks import SPARE_TASKS, schedule
 from simcli.simulation.sonar.waves.candidates import (
@@ -39,6 +26,7 @@ from simcli.simulation.sonar.waves.candidates import (
 )
 from simcli.simulation.sonar.waves.growth import last_tick, radius_at, strength_at, tick_time
 from simcli.simulation.sonar.waves.horizon import overlap
+from simcli.simulation.sonar.waves.layout import Candidate, Scratch, WaveRow, WaveTables, rows_of
 from simcli.simulation.sonar.waves.shadows import (
     add_silhouette,
     drop_silhouettes,

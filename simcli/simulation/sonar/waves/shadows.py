@@ -3,28 +3,22 @@
 from simcli.jit.marks import kernel
 from simcli.jit.rows import Rows
 from simcli.simulation.sonar.glow import light_swept
-from simcli.simulation.sonar.layout import (
-    Absorb,
-    Candidate,
-    Halt,
-    Medium,
-    Scratch,
-    Sector,
-    Silhouette,
-    TargetRow,
-    Targets,
-    Usage,
-    WaveRow,
-    WaveTables,
-    cells_of,
-    pieces_of,
-    rows_of,
-)
+from simcli.simulation.sonar.layout import Absorb, Halt, Medium, Usage
 from simcli.simulation.sonar.storage import reserve
+from simcli.simulation.sonar.targets.layout import TargetRow, Targets, cells_of, pieces_of
 from simcli.simulation.sonar.targets.poses import placed, pose_of, row_of, seen_from
 from simcli.simulation.sonar.waves.candidates import PIECE_WORK
 from simcli.simulation.sonar.waves.growth import radius_at, time_at
 from simcli.simulation.sonar.waves.horizon import window
+from simcli.simulation.sonar.waves.layout import (
+    Candidate,
+    Scratch,
+    Sector,
+    Silhouette,
+    WaveRow,
+    WaveTables,
+    rows_of,
+)
 from simcli.simulation.sonar.waves.visibility import (
     add_shadow,
     begin_draft,

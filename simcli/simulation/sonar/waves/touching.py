@@ -20,18 +20,13 @@ from simcli.simulation.sonar.geometry import (
     nearest,
     nowhere,
 )
-from simcli.simulation.sonar.layout import (
-    Leg,
-    Medium,
-    Scratch,
-    Sector,
-    TargetRow,
-    WaveRow,
-)
+from simcli.simulation.sonar.layout import Medium
+from simcli.simulation.sonar.targets.layout import Leg, TargetRow
 from simcli.simulation.sonar.targets.poses import placed, pose_at, rim_speed, top_speed
 from simcli.simulation.sonar.waves.clearance import Approach, clearance, crossing
 from simcli.simulation.sonar.waves.growth import floor, last_tick, radius_at, tick_time
 from simcli.simulation.sonar.waves.horizon import reaches
+from simcli.simulation.sonar.waves.layout import Scratch, Sector, WaveRow
 from simcli.simulation.sonar.waves.visibility import nearest_visible
 from simcli.world.layout import PieceRow
 

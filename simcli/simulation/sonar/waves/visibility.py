@@ -23,10 +23,6 @@ from simcli.simulation.sonar.geometry import (
     ring,
     surface_of,
 )
-from simcli.simulation.sonar.layout import (
-    Scratch,
-    Sector,
-)
 from simcli.simulation.sonar.waves.horizon import (
     FULL_TURN,
     SLIVER,
@@ -39,6 +35,7 @@ from simcli.simulation.sonar.waves.horizon import (
     tangents,
     turn_of,
 )
+from simcli.simulation.sonar.waves.layout import Scratch, Sector
 
 MOST_CUTS = 10
 """The directions that can divide one piece into parts that only near or only recede."""
