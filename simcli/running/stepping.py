@@ -72,7 +72,7 @@ class Simulation:
                 raise ScenarioError(Mistake(problem, fix))
             if engine.stopped_by is not None and until > engine.time:
                 self._refuse_endless_loop(until)
-            elif until > engine.time or not engine.failed:
+            elif until > engine.time or engine.failure is None:
                 engine.watch(None if stop_at is None else event_filter(engine, stop_at))
                 self._take(self._playback.play_to(until))
             batches, self._unreported = self._unreported, []

@@ -1,6 +1,5 @@
 """The mechanics and the sonar as one stream of events, with its digest and its metrics."""
 
-import contextlib
 import copy
 import math
 from collections.abc import Iterator
@@ -12,12 +11,10 @@ import numpy as np
 from simcli.errors import SimulationError
 from simcli.jit.rows import Rows, table
 from simcli.records.layout import (
-    SONAR_KINDS,
     ArcRow,
     Batch,
     BodyState,
     EventRow,
-    Kind,
     LineRow,
     Look,
     MotionRow,
@@ -25,25 +22,22 @@ from simcli.records.layout import (
 )
 from simcli.records.snapshot import Scene, Snapshot
 from simcli.records.tables import copied
-from simcli.scenario.model import Rule
 from simcli.scenario.model.selectors import EventFilter
 from simcli.simulation.digest import Digest
 from simcli.simulation.mechanics import Mechanics
 from simcli.simulation.merging import Merger, split
 from simcli.simulation.metrics import Metrics, Totals
 from simcli.simulation.rules.failures import runaway
+from simcli.simulation.scouting import Scout
 from simcli.simulation.state.joints import joint_states
 from simcli.simulation.state.layout import Request
 from simcli.simulation.state.reporting import obstacle_poses, present_poses_later
 from simcli.simulation.state.slots import LiveSlots
-from simcli.world.selectors import EventMatcher
 from simcli.world.world import World
 
 if TYPE_CHECKING:
     from simcli.simulation.measures.surveyor import Surveyor
 
-_STRETCHES = 64
-"""The sonar follows the solver. It is let fall behind by no more than this share of a run."""
 _AT_ONCE = -math.inf
 """As a time to go on to: only the rules that have been set off act."""
 
@@ -75,6 +69,7 @@ class Engine:
         """The rule that has ended the run."""
         self.is_halted = False
         """Whether the last `advance` ended early: by a rule, at a watched event, or on request."""
+        self.must_halt = False
         self._merger = Merger(world, self.roster)
         self.mechanics = Mechanics(world, self.roster, motion or self._merger.needs_motion)
         self._totals, self._digest = Totals(world, self.mechanics.state), Digest()
@@ -90,19 +85,12 @@ class Engine:
         """Scenes share them for as long as no obstacle can move."""
         self._live = LiveSlots()
         self._wanted: EventFilter | None = None
-        self._listeners: list[tuple[int | None, EventMatcher]] = []
-        """The rules, by number, and any `stop_at`, that the sonar's events can set off."""
-        self._stride = world.scenario.duration / _STRETCHES
-        self._is_steered = self._has_pinged = self._must_halt = self._is_early = False
-        self._list_listeners()
+        self._scout = Scout(world.scenario, self.roster)
+        self._is_steered = self._has_pinged = self._is_early = False
 
     @property
     def failure(self) -> SimulationError | None:
         return self._first_failure.error
-
-    @property
-    def failed(self) -> bool:
-        return self.failure is not None
 
     @property
     def solver(self) -> str:
@@ -112,26 +100,15 @@ class Engine:
         """Have `advance` end after the first event that passes this filter, and its rules."""
         if wanted is not self._wanted:
             self.mechanics.watch(wanted)
+            self._scout.watch(wanted)
             self._wanted = wanted
-            self._list_listeners()
-
-    def _list_listeners(self) -> None:
-        filters: list[tuple[int | None, Rule | EventFilter]] = [
-            *enumerate(self.world.scenario.rule)
-        ]
-        filters += [(None, self._wanted)] if self._wanted else []
-        self._listeners = [
-            (number, EventMatcher(self.roster, own))
-            for number, own in filters
-            if own.on != "time" and Kind[own.on.upper()] in SONAR_KINDS
-        ]
 
     def halt(self) -> None:
         """Until `resume`, have any `advance` end as soon as it has finished an instant."""
-        self._must_halt = True
+        self.must_halt = True
 
     def resume(self) -> None:
-        self._must_halt = False
+        self.must_halt = False
 
     def advance(self, until: float) -> Iterator[Batch]:
         """Yield every event up to and including `until`; after a failure, only fail again.
@@ -139,7 +116,7 @@ class Engine:
         After a command, advancing by no time leaves what it leads to for later: so a pause between
         two commands changes nothing.
         """
-        self.is_halted = self.stopped_by is not None or self._must_halt
+        self.is_halted = self.stopped_by is not None or self.must_halt
         with self._first_failure:
             if self.is_halted:
                 return
@@ -148,15 +125,15 @@ class Engine:
                 return
             self._is_steered = self._has_pinged = False
             if self._merger.sonar is None:
-                yield from self._run(until)
+                yield from self.run_unscouted(until)
             else:
-                yield from self._run_with_sonar(until)
+                yield from self._scout.lead(self, until)
 
     def settle(self) -> Iterator[Batch]:
         """After a command, yield its events and let the rules that they set off act."""
         self._is_steered = True
         with self._first_failure:
-            yield from self._run(_AT_ONCE)
+            yield from self.run_unscouted(_AT_ONCE)
 
     def set_velocity(self, slot: int, vx: float, vy: float) -> bool:
         """Returns whether it must `settle`."""
@@ -211,12 +188,12 @@ class Engine:
     def digest(self) -> str:
         """A failed run has no final state: the solver may be a batch ahead of the failure."""
         state = self.mechanics.state
-        if self.failed:
+        if self.failure is not None:
             return self._digest.with_final(state.bodies, slice(0))
         self.mechanics.look(self.time)
         return self._digest.with_final(state.bodies, self._live.of(state))
 
-    def _run(self, until: float) -> Iterator[Batch]:
+    def run_unscouted(self, until: float) -> Iterator[Batch]:
         """Run the mechanics, meet their requests, and let the sonar follow."""
         mechanics = self.mechanics
         while True:
@@ -240,58 +217,12 @@ class Engine:
                 self._answer_condition(now)
             elif request == Request.SONAR:
                 self._start_waves(now)
-            if self._must_halt and until > now:
+            if self.must_halt and until > now:
                 until, self.is_halted = now, True
 
-    def _run_with_sonar(self, until: float) -> Iterator[Batch]:
-        """A rule that waves or rays set off must act before the solver has gone past them. So a
-        copy of the run goes ahead to find the first such event, and the run itself stops there."""
-        longest = max(self.world.scenario.duration, until - self.time) / _STRETCHES
-        goal = self.time
-        if self.mechanics.book:
-            self.mechanics.book.progress.has_sonar = 1
-        while True:
-            heard: list[Rows[EventRow]] = []
-            for batch in self._run(goal):
-                heard += [rows] if len(rows := self._heeded(batch)) else []
-                yield batch
-            if heard and self.stopped_by is None:
-                self.mechanics.hear(heard)
-                self._stride = max(0.5 * self._stride, 1e-3 * longest)
-                continue
-            if self.is_halted or goal == until:
-                return
-            if self._must_halt:
-                self.is_halted = True
-                return
-            self._stride = min(2.0 * self._stride, longest)
-            goal = min(until, max(self.time + self._stride, math.nextafter(self.time, math.inf)))
-            goal = self._scout(goal) if self._listening() else goal
-
-    def _scout(self, horizon: float) -> float:
-        scout = copy.deepcopy(self)
-        with contextlib.suppress(SimulationError):
-            for batch in scout._run(horizon):
-                if len(events := scout._heeded(batch)):
-                    return float(events[0].t)
-        return horizon
-
-    def _listening(self) -> list[EventMatcher]:
-        book = self.mechanics.book
-        return [
-            matcher
-            for rule, matcher in self._listeners
-            if rule is None or (book and book.rules[rule].fired < book.rules[rule].most)
-        ]
-
-    def _heeded(self, batch: Batch) -> Rows[EventRow]:
-        """Those of the sonar's events that a rule or `stop_at` is waiting for."""
-        rows = [matcher.match(batch).rows for matcher in self._listening()]
-        return batch.events[np.unique(np.concatenate(rows)) if rows else slice(0)]
-
     def _report_pings(self) -> Iterator[Batch]:
-        if self._has_pinged and not self._listening():
-            yield from self._run(_AT_ONCE)
+        if self._has_pinged and not self._scout.listening(self.mechanics):
+            yield from self.run_unscouted(_AT_ONCE)
             self._is_early, self._has_pinged = True, False
             yield from self._emit(self.time)
             self._is_early = False
