@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from simcli.jit.rows import table
+from simcli.simulation.contact.layout import Weld
 from tests.contact.scenes import TRIANGLE, box, falling, segment, simulation, state_at
 
 LEVEL = 500
@@ -27,6 +29,13 @@ def floor(kind, cuts):
 
 KINDS = ["chain", "segments", "posts", "tiles", "overlapping"]
 WHOLE = floor("tiles", [0, 800])
+
+
+@pytest.fixture(autouse=True, params=["welded", "apart"])
+def welding(request, monkeypatch):
+    """Pieces that move or differ are not welded, and must do as well."""
+    if request.param == "apart":
+        monkeypatch.setattr("simcli.simulation.contact.setup.weld", lambda *_: table(Weld, 0))
 
 
 def random_cuts(random):

@@ -9,6 +9,8 @@ from simcli.simulation.contact.changes import (
     lacks_room,
     look_at,
     refilter,
+    tells_pieces_apart,
+    unweld,
 )
 from simcli.simulation.contact.dynamics.integration.courses import revise_at
 from simcli.simulation.contact.dynamics.integration.layout import Stage
@@ -34,6 +36,8 @@ def gather(space: Space, x: float, y: float, radius: float) -> int:
 def update(space: Space, change: int, row: int) -> None:
     ledger = space.state.ledger
     space.run[0].now = ledger.now
+    if space.run[0].welds and tells_pieces_apart(space, change, row):
+        unweld(space)
     if change == Update.BODY:
         adopt_body(space, row)
     elif change == Update.BODY_FILTER:

@@ -9,8 +9,8 @@ from simcli.simulation.contact.bodies import (
     release_shapes,
     set_inner_radius,
 )
-from simcli.simulation.contact.broadphase.grid import file_afresh, withdraw
-from simcli.simulation.contact.broadphase.pairs import may_pair, next_pair, void_pair
+from simcli.simulation.contact.broadphase.grid import file_afresh, unfile, withdraw
+from simcli.simulation.contact.broadphase.pairs import may_pair, next_pair, void_pair, void_pairs
 from simcli.simulation.contact.dynamics.constraints import is_held, remeasure
 from simcli.simulation.contact.dynamics.integration.courses import (
     add_owed,
@@ -40,6 +40,8 @@ from simcli.simulation.lifecycle.sensors import (
     sensor_around,
     sensor_depth,
 )
+from simcli.simulation.solver import Update
+from simcli.simulation.state.joints import next_joint
 from simcli.simulation.state.reporting import offset_at
 
 
@@ -129,6 +131,8 @@ def adopt_obstacle(space: Space, row: int, jumps: bool) -> None:
     is_same = body.vx == kinematic.vx and body.vy == kinematic.vy and body.spin == kinematic.spin
     if is_same and not jumps:
         return
+    if body.welded:
+        unweld(space)
     if jumps:
         _let_fall(space, body)
         withdraw(space, body)
@@ -154,6 +158,8 @@ def adopt_prop(space: Space, row: int) -> None:
         while space.bodies[own].id != prop.id:
             own += 1
     body = space.bodies[own]
+    if body.welded:
+        unweld(space)
     _set_material(space, body, prop.restitution, prop.friction)
     wake_partners(space, body)
     if not prop.present:
@@ -162,6 +168,37 @@ def adopt_prop(space: Space, row: int) -> None:
         body.alive = body.awake = 0
     elif own >= SIDES and state.environment.ignoring:
         refilter(space, body)
+
+
+@kernel
+def tells_pieces_apart(space: Space, change: int, slot: int) -> bool:
+    """After a change, may a body collide with one welded obstacle and not with the next?"""
+    state = space.state
+    link = int(state.bodies[slot].first_joint) if change == Update.BODY_FILTER else NONE
+    while link != NONE:
+        joint = state.joints[link]
+        row = SIDES + joint.b - state.environment.first_prop
+        if SIDES <= row < SIDES + len(state.obstacles) and space.bodies[row].welded:
+            return True
+        link = next_joint(joint, state.bodies[slot].id)
+    return state.environment.ignoring != 0 or state.ledger.passes != 0
+
+
+@kernel
+def unweld(space: Space) -> None:
+    """Give every obstacle its own edges again, for the rest of the run."""
+    run = space.run[0]
+    for weld in space.welds[: run.welds]:
+        shape = space.shapes[weld.piece]
+        body, end = space.bodies[shape.body], space.vertices[shape.first_vertex + 1]
+        if weld.piece == weld.lead:
+            _let_fall(space, body)
+            unfile(space, shape)
+            void_pairs(space, weld.piece)
+            end.own_x, end.own_y, shape.reach, shape.poses = weld.x, weld.y, weld.reach, NONE
+        body.welded = 0
+        replan_at(run, space.jobs, shape, weld.piece, run.now)
+    run.welds = 0
 
 
 @kernel

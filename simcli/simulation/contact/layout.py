@@ -143,6 +143,8 @@ class Body(Row):
     """The impacts that it has taken in this tick."""
     role: Int32
     """Whether the integrator gives it its paths. An obstacle that holds a joint is JOINTED."""
+    welded: Int32
+    """Whether an edge of this obstacle is among the welds."""
     id: Int32
     source: Int32
     """Its slot in the state, or its row among the obstacles or the sensors."""
@@ -231,6 +233,18 @@ class Vertex(Row):
     own_y: float
     own_nx: float
     own_ny: float
+
+
+class Weld(Row):
+    """An edge that a longer one stands for. These are sorted by their leads, and along each."""
+
+    piece: Int32
+    lead: Int32
+    """Shapes. NONE leads an edge that lies between two solids."""
+    x: float
+    y: float
+    reach: float
+    """The piece's own end and reach, which a lead has given up."""
 
 
 class Pair(Row):
@@ -366,6 +380,7 @@ class Run(Row):
     vertices: Int32
     pairs: Int32
     tidy_at: Int32
+    welds: Int32
     jobs: Int32
     buckets: Int32
     top_level: Int32
@@ -406,6 +421,7 @@ class Space(NamedTuple):
     bodies: Rows[Body]
     shapes: Rows[Shape]
     vertices: Rows[Vertex]
+    welds: Rows[Weld]
     pairs: Rows[Pair]
     points: Rows[ContactPoint]
     """Room for those of two pairs."""

@@ -8,6 +8,7 @@ from simcli.simulation.contact.changes import cross, lacks_room
 from simcli.simulation.contact.dynamics.impacts import strike
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.layout import MOST_STRAIN, NONE, JobKind, ShapeKind, Space
+from simcli.simulation.contact.scenery.welds import body_at
 from simcli.simulation.contact.tick import begin_tick, look_ahead, replan
 from simcli.simulation.state.layout import Request
 from simcli.simulation.state.reporting import buffers_are_full
@@ -62,7 +63,9 @@ def _meet(space: Space, index: int) -> None:
     if space.shapes[pair.b].kind >= ShapeKind.SENSOR:
         cross(space, pair)
     elif strike(space, index):
-        if space.bodies[pair.body_a].strain > MOST_STRAIN:
-            run.victim, run.culprit, run.jammed = pair.body_a, pair.body_b, 1
+        body = space.bodies[pair.body_a]
+        if body.strain > MOST_STRAIN:
+            run.victim, run.jammed = pair.body_a, 1
+            run.culprit = body_at(space, pair, body.px, body.py)
         return
     look_ahead(space, index)

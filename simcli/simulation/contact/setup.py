@@ -25,7 +25,8 @@ from simcli.simulation.contact.layout import (
     Space,
 )
 from simcli.simulation.contact.paths import launch, pose
-from simcli.simulation.contact.scenery import build_scenery
+from simcli.simulation.contact.scenery.setup import build_scenery
+from simcli.simulation.contact.scenery.welding import weld
 from simcli.simulation.contact.tick_rate import choose_tick_rate
 from simcli.simulation.state.layout import State
 from simcli.world.world import World
@@ -103,7 +104,8 @@ def _create_bodies(space: Space, slots: Rows[Int32]) -> None:
 def _empty_space(world: World, state: State) -> Space:
     """With the scenery, and no free body."""
     runs, scenery = _run(world, state), build_scenery(world, state)
-    run = runs[0]
+    run, welds = runs[0], weld(scenery, world, state)
+    run.welds = len(welds)
     run.bodies = run.first_free_body = len(scenery.bodies)
     run.shapes, run.vertices = len(scenery.shapes), len(scenery.vertices)
     expected = len(scenery.shapes) + max(int(state.ledger.slots), len(state.members))
@@ -115,6 +117,7 @@ def _empty_space(world: World, state: State) -> Space:
         bodies=scenery.bodies,
         shapes=scenery.shapes,
         vertices=scenery.vertices,
+        welds=welds,
         pairs=table(Pair, 0),
         points=table(ContactPoint, 4),
         constraints=table(Constraint, 0),
@@ -182,7 +185,9 @@ def _allow_for_motion(space: Space, state: State) -> None:
 def _first_jobs(space: Space) -> Rows[Job]:
     """Every shape finds its pairs, and then the first tick begins. In order, they are a heap."""
     run = space.run[0]
-    placed = SIDES + np.flatnonzero(space.bodies["alive"][space.shapes["body"][SIDES : run.shapes]])
+    is_placed = space.bodies["alive"][space.shapes["body"][: run.shapes]]
+    is_placed[space.welds["piece"]] = space.welds["piece"] == space.welds["lead"]
+    placed = SIDES + np.flatnonzero(is_placed[SIDES:])
     space.shapes["due"][placed] = run.now
     jobs = table(Job, len(placed) + 1)
     jobs["t"], jobs["order"] = run.now, np.arange(len(jobs))

@@ -23,6 +23,7 @@ from simcli.simulation.contact.layout import (
 )
 from simcli.simulation.contact.narrowphase.manifold import measure, note_depth
 from simcli.simulation.contact.paths import log
+from simcli.simulation.contact.scenery.welds import body_at
 from simcli.simulation.contact.tolerances import (
     crushing_depth,
     friction_of,
@@ -165,7 +166,7 @@ def _has_parted(run: Run, pair: Pair, point: ContactPoint) -> bool:
 def _watch_depth(space: Space, pair: Pair, a: Collider, b: Collider, point: ContactPoint) -> None:
     run = space.run[0]
     if -point.gap > crushing_depth(run, pair, b):
-        run.victim, run.culprit = pair.body_a, pair.body_b
+        run.victim, run.culprit = pair.body_a, body_at(space, pair, point.x, point.y)
         if b.shape.inner_radius < a.shape.inner_radius:
             run.victim, run.culprit = pair.body_b, pair.body_a
 
@@ -250,7 +251,8 @@ def look_for_rest(space: Space, row: int) -> None:
             link = next_pair(pair, index)
             if pair.lane == NONE:
                 continue
-            other = space.bodies[pair.body_b if pair.a == index else pair.body_a]
+            bearer = body_at(space, pair, body.px, body.py) if pair.a == index else pair.body_a
+            other = space.bodies[bearer]
             if other.resting and _bears(space, pair, 1.0 if pair.a == index else -1.0):
                 body.resting = 1
                 log(space, Kind.REST.value, body, int(other.id))

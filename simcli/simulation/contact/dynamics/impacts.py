@@ -29,6 +29,7 @@ from simcli.simulation.contact.layout import (
 )
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.narrowphase.points import velocity_of
+from simcli.simulation.contact.scenery.welds import body_at
 from simcli.simulation.contact.tolerances import friction_of, strikes, whirls, yielding_speed
 from simcli.simulation.state.reporting import log_event
 from simcli.world.layout import combined
@@ -89,7 +90,7 @@ def strike(space: Space, index: int) -> bool:
     pair.clearance, run.unsettled = -math.inf, 1
     a.body.strain += 1
     if is_new:
-        _log(space, a.body, b.body, first, second)
+        _log(space, pair, first, second)
         if run.rolling > 0.0:
             a.body.resting = b.body.resting = 0
     spread_shock(space, _coarsest(pair, a.body, b.body, lead))
@@ -192,11 +193,12 @@ def _move_alike(one: Body, other: Body) -> bool:
 
 
 @inlined
-def _log(space: Space, a: Body, b: Body, first: ContactPoint, second: ContactPoint) -> None:
+def _log(space: Space, pair: Pair, first: ContactPoint, second: ContactPoint) -> None:
     """Two points are logged as one, at their centre of pressure."""
     normal = first.normal_impulse + second.normal_impulse
     share = second.normal_impulse / normal if normal > 0.0 else 0.0
     x, y = first.x + share * (second.x - first.x), first.y + share * (second.y - first.y)
+    a, b = space.bodies[pair.body_a], space.bodies[body_at(space, pair, x, y)]
     event = log_event(space.state, space.run[0].now, Kind.COLLISION.value, a.id, b.id, x, y)
     lead = first if share <= 0.5 else second
     event.nx, event.ny = lead.nx + 0.0, lead.ny + 0.0

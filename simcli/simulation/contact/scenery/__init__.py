@@ -1,0 +1,1 @@
+"""The sides, obstacles and sensors, as bodies and shapes."""
