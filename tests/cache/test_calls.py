@@ -74,6 +74,21 @@ def count_up(counter: Counter, step: int) -> float:
     return counter.add(0.5, 1, True)
 
 
+@entry_point("a test")
+def tour(store: Store, start: int, stop: int, step: int) -> int:
+    """Every number that its loops come by, and every element that they pick, counts."""
+    picks, trail = store.shelf.picks, 0
+    for number in range(start, stop, step):
+        trail = 7 * trail + number
+    for number in range(start, stop):
+        trail = 7 * trail + int(store.grid[number % 2 - 1, number]) + int(store.line[number // 2])
+        store.grid[-1, number] = 9
+    for place, pick in enumerate(picks[max(start, 0) :]):
+        for number in range(pick):
+            trail = 7 * trail + place + number
+    return trail
+
+
 def a_store():
     weights = table(Weight, 3)
     weights["mass"], weights["count"] = [1, 2, 4], [7, 8, 9]
@@ -113,6 +128,14 @@ def test_a_wrong_table_is_refused_by_name(change, complaint):
 def test_wrong_numbers_are_refused(numbers):
     with pytest.raises(TypeError):
         add.bound(floats([0]))(*numbers)
+
+
+@pytest.mark.parametrize("span", [(0, 5, 1), (-4, 3, 2), (4, -3, -3), (2, 2, 1), (1, 0, 1)])
+def test_loops_and_indices_go_as_in_python(span):
+    compiled, plain = a_store(), a_store()
+    compiled.grid[:] = plain.grid[:] = np.arange(10).reshape(2, 5)
+    assert tour(compiled, *span) == tour.__wrapped__(plain, *span)
+    assert (compiled.grid == plain.grid).all()
 
 
 def test_a_kernel_calls_a_bound_entry_point():

@@ -17,7 +17,8 @@ from numba.extending import (
     register_model,
 )
 
-from simcli.jit.compiler.lowering import fail_if, on_stack
+from simcli.jit.compiler.builder import on_stack
+from simcli.jit.compiler.lowering import fail_if
 from simcli.jit.compiler.rows import RowsType, Types, Values, make_array, make_rows
 from simcli.jit.signature import WORD, Array, Callback, Group, Kind, Number, Record, size_of
 
@@ -106,7 +107,8 @@ def _offsets(group: Group) -> dict[str, int]:
 def _at(
     builder: ir.IRBuilder, block: ir.Value, offset: int, of: ir.Type = ADDRESS.pointee
 ) -> ir.Value:
-    return builder.bitcast(builder.gep(block, [cgutils.intp_t(offset)], True), of.as_pointer())
+    address = builder.gep(block, [cgutils.intp_t(offset)], True) if offset else block
+    return builder.bitcast(address, of.as_pointer())
 
 
 def _word(builder: ir.IRBuilder, block: ir.Value, place: int, of: ir.Type) -> ir.Value:

@@ -50,6 +50,10 @@ def _no_collections() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # This files them as old. The next collection of young objects would search them all.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 
@@ -90,13 +94,22 @@ def _c_function(body: compiler.CompileResult, signature: Signature) -> Library:
 
 
 def _link(library: Library) -> llvm.ModuleRef:
-    whole, *others = library.all_modules()
-    for module in others:
-        whole.link_in(module, preserve=True)
+    """A few at a time, since each link looks through all that is there already."""
+    own, numbas = library.all_modules()
+    parts = [_joined(own[first : first + 16]) for first in range(0, len(own), 16)]
+    # Numba's come last: of those, LLVM takes only what is called for by then.
+    whole = _joined([*parts, *numbas])
     for symbol in (*whole.functions, *whole.global_variables):
         if not symbol.is_declaration and symbol.name != ENTRY:
             symbol.linkage = "internal"
     whole.verify()
+    return whole
+
+
+def _joined(modules: list[llvm.ModuleRef]) -> llvm.ModuleRef:
+    whole = modules[0].clone()
+    for module in modules[1:]:
+        whole.link_in(module, preserve=True)
     return whole
 
 

@@ -4,21 +4,22 @@ Left to itself, Numba optimises every function and makes machine code of it, and
 each of its callers. Most of its other passes serve reference counts, closures and generators.
 """
 
-import copy
 import functools
 from types import FunctionType
 
 from numba import types
-from numba.core import compiler, ssa, typed_passes, untyped_passes
+from numba.core import compiler, interpreter, ssa, typed_passes
 from numba.core.base import BaseContext
 from numba.core.bytecode import ByteCode, FunctionIdentity
 from numba.core.ir import FunctionIR
 from numba.core.ir_utils import build_definitions, rename_labels
 from numba.core.registry import cpu_target
+from numba.core.rewrites.static_getitem import RewriteConstGetitems, RewriteConstSetitems
+from numba.core.rewrites.static_raise import RewriteConstRaises
 from numba.core.targetconfig import ConfigStack
 
-from simcli.jit.compiler.inference import Typing
-from simcli.jit.compiler.lowering import Library, Lowering
+from simcli.jit.compiler.context import Context
+from simcli.jit.compiler.lowering import Lowering
 from simcli.jit.compiler.rows import Types
 
 
@@ -31,10 +32,10 @@ def lower(function: FunctionType, arguments: Types, inline: bool) -> compiler.Co
         context.typing_context, context, None, arguments, None, flags, {}
     ).state
     state.func_id = FunctionIdentity.from_function(function)
-    state.bc, state.lifted = ByteCode(state.func_id), ()
+    state.bc, state.lifted = _without_caches(ByteCode(state.func_id)), ()
     with ConfigStack().enter(flags):
-        untyped_passes.TranslateByteCode().run_pass(state)
-        untyped_passes.GenericRewrites().run_pass(state)
+        state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
+        _find_constants(state)
         _define(ssa.reconstruct_ssa(state.func_ir))
         typed_passes.NopythonTypeInference().run_pass(state)
         if isinstance(state.return_type, types.Optional):
@@ -47,15 +48,39 @@ def lower(function: FunctionType, arguments: Types, inline: bool) -> compiler.Co
     return state.cr
 
 
+def _without_caches(code: ByteCode) -> ByteCode:
+    """Two in three of Python 3.11's instructions are only room for its interpreter's notes."""
+    last = None
+    for offset, instruction in list(code.table.items()):
+        if instruction.opname == "CACHE" and last and not last.is_jump:
+            last.next = code.table.pop(offset).next
+        else:
+            last = instruction
+    return code
+
+
+class _Interpreter(interpreter.Interpreter):
+    def post_process(self, peepholes: object, function: FunctionIR) -> FunctionIR:
+        """Numba's other peepholes are for dictionaries, `with` and `try`."""
+        return interpreter.peep_hole_list_to_tuple(function)
+
+
+def _find_constants(state: compiler.StateDict) -> None:
+    """A tuple's index and an exception have to be known before the types can be."""
+    function = state.func_ir
+    for kind in (RewriteConstGetitems, RewriteConstSetitems, RewriteConstRaises):
+        rewrite = kind(state)
+        for label, block in function.blocks.items():
+            if rewrite.match(function, block, None, None):
+                function.blocks[label] = rewrite.apply()
+
+
 def _define(function: FunctionIR) -> None:
     function._definitions = build_definitions(function.blocks)
 
 
 @functools.cache
 def lowering_context() -> BaseContext:
-    """Made of copies, since the program around us may use Numba too."""
     usual = cpu_target.target_context
     usual.refresh()
-    maker = copy.copy(usual.codegen())
-    maker._library_class = Library
-    return usual.subtarget(_internal_codegen=maker, typing_context=Typing(usual.typing_context))
+    return Context(usual)

@@ -18,6 +18,9 @@ class Typing(Context):
         self.resolve_getattr = functools.cache(super().resolve_getattr)
         self._function_type = functools.cache(super().resolve_value_type)
 
+    def load_additional_registries(self) -> None:
+        """The usual context has loaded them."""
+
     def resolve_value_type(self, value: object) -> types.Type:
         return self._function_type(value) if callable(value) else super().resolve_value_type(value)
 

@@ -3,6 +3,7 @@
 Numba hands an array on as seven words, and checks each index for a negative value.
 """
 
+import functools
 import operator
 
 from llvmlite import ir
@@ -14,6 +15,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.cpython import slicing
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from simcli.jit.compiler.builder import on_stack
 from simcli.jit.hints import prefetch
 
 Values = list[ir.Value]
@@ -24,13 +26,26 @@ _CACHE_LINE = 64
 
 class RowsType(types.IterableType):
     def __init__(self, dtype: types.Type) -> None:
-        self.dtype, self.as_array = dtype, types.Array(dtype, 1, "C")
+        self.dtype = dtype
         # A record's name lists all its fields, and names are hashed and compared all the time.
         super().__init__(f"Rows[{dtype._code if isinstance(dtype, types.Record) else dtype}]")
 
     @property
     def iterator_type(self) -> types.Type:
-        return self.as_array.iterator_type
+        return _RowsIterator(self)
+
+
+class _RowsIterator(types.SimpleIteratorType):
+    def __init__(self, rows: RowsType) -> None:
+        self.rows = rows
+        super().__init__(f"iter({rows})", rows.dtype)
+
+
+@register_model(_RowsIterator)
+class _IteratorModel(models.StructModel):
+    def __init__(self, manager: object, iterator: _RowsIterator) -> None:
+        members = [("rows", iterator.rows), ("index", types.CPointer(types.intp))]
+        super().__init__(manager, iterator, members)
 
 
 @register_model(RowsType)
@@ -48,15 +63,22 @@ def make_rows(builder: ir.IRBuilder, first: ir.Value, count: ir.Value) -> ir.Val
 def make_array(
     context: BaseContext, builder: ir.IRBuilder, of: types.Array, first: ir.Value, shape: Values
 ) -> ir.Value:
-    array, item = context.make_array(of)(context, builder), context.get_data_type(of.dtype)
+    item = context.get_data_type(of.dtype)
     strides = [cgutils.intp_t(context.get_abi_sizeof(item))]
     for extent in reversed(shape[1:]):
         strides.insert(0, builder.mul(strides[0], extent))
-    data = builder.bitcast(first, item.as_pointer())
-    context.populate_array(
-        array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None
-    )
-    return array._getvalue()
+    members = {
+        "nitems": functools.reduce(builder.mul, shape),
+        "itemsize": strides[-1],
+        "data": builder.bitcast(first, item.as_pointer()),
+        "shape": cgutils.pack_array(builder, shape),
+        "strides": cgutils.pack_array(builder, strides),
+    }
+    model = context.data_model_manager[of]
+    array = model.get_value_type()(None)
+    for name, member in members.items():
+        array = model.set(builder, array, member, name)
+    return array
 
 
 class _Indexing(AbstractTemplate):
@@ -133,9 +155,21 @@ def _len(
 def _iterate(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> ir.Value:
-    of, (first, count) = signature.args[0].as_array, cgutils.unpack_tuple(builder, values[0], 2)
-    iterate = context.get_function("getiter", signature.return_type(of))
-    return iterate(builder, [make_array(context, builder, of, first, [count])])
+    index = on_stack(builder, cgutils.intp_t, cgutils.intp_t(0))
+    return cgutils.make_anonymous_struct(builder, [values[0], index])
+
+
+@lower_builtin("iternext", _RowsIterator)
+def _next(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
+    of, (rows, slot) = signature.args[0].rows, cgutils.unpack_tuple(builder, values[0], 2)
+    index, row = builder.load(slot), on_stack(builder, context.get_value_type(of.dtype))
+    is_there = builder.icmp_signed("<", index, builder.extract_value(rows, 1))
+    with builder.if_then(is_there):
+        builder.store(_get(context, builder, of.dtype(of, types.intp), [rows, index]), row)
+        builder.store(cgutils.increment_index(builder, index), slot)
+    return cgutils.make_anonymous_struct(builder, [builder.load(row), is_there])
 
 
 @type_callable(prefetch)
