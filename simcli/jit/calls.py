@@ -5,7 +5,8 @@ import functools
 import os
 import struct
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from simcli.jit.signature import Bound, Callback, Group, Kind, Signature, signature_of
@@ -25,11 +26,26 @@ _C_TYPES: dict[type | None, type] = {
     None: ctypes.c_void_p,
 }
 _COMPILER_THREAD = "simcli-compiler"
+_hurry = threading.Event()
 
 
 def is_compiling() -> bool:
     """Is an entry point being compiled, or waited for while another process compiles it?"""
     return any(thread.name == _COMPILER_THREAD for thread in threading.enumerate())
+
+
+@contextmanager
+def in_a_hurry() -> Iterator[None]:
+    """For the tidying up after Ctrl-C, which must not queue behind a compile that it broke off.
+
+    If one is under way, a call that lacks its code raises RuntimeError, on whichever thread.
+    """
+    if is_compiling():
+        _hurry.set()
+    try:
+        yield
+    finally:
+        _hurry.clear()
 
 
 class EntryPoint(Generic[P, R]):
@@ -94,9 +110,12 @@ def _in_background(make: Callable[[], bytes]) -> bytes:
         except BaseException as error:
             code.set_exception(error)
 
-    # An executor would hold up the exit until its thread had finished.
-    threading.Thread(target=work, name=_COMPILER_THREAD, daemon=True).start()
+    if not _hurry.is_set():
+        # An executor would hold up the exit until its thread had finished.
+        threading.Thread(target=work, name=_COMPILER_THREAD, daemon=True).start()
     while not code.done():
+        if _hurry.is_set():
+            raise RuntimeError("there is no time to compile")
         wait([code], timeout=0.1)  # On Windows, Ctrl-C does not end a wait.
     return code.result()
 

@@ -11,11 +11,20 @@ by name, and it cannot be unpacked.
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from simcli.jit.calls import EntryPoint, is_compiling
+from simcli.jit.calls import EntryPoint, in_a_hurry, is_compiling
 from simcli.jit.fingerprint import KERNELS
 from simcli.jit.signature import UNBOUND, Bound
 
-__all__ = ["UNBOUND", "Bound", "EntryPoint", "entry_point", "inlined", "is_compiling", "kernel"]
+__all__ = [
+    "UNBOUND",
+    "Bound",
+    "EntryPoint",
+    "entry_point",
+    "in_a_hurry",
+    "inlined",
+    "is_compiling",
+    "kernel",
+]
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simcli.errors import ScenarioError, SimulationError
+from simcli.jit.marks import in_a_hurry
 from simcli.output.folder import claim
 from simcli.output.formats import check_formats
 from simcli.output.summary import RunStatus, Summary
@@ -60,7 +61,8 @@ class Take:
                 yield
                 summary = self._finish()
             except BaseException as error:
-                with interrupts.held():
+                is_interrupt = isinstance(error, KeyboardInterrupt)
+                with interrupts.held(), in_a_hurry() if is_interrupt else contextlib.nullcontext():
                     self._salvage(error)
                     stack.close()
                     interrupts.acknowledge()

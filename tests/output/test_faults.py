@@ -7,6 +7,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -191,6 +192,41 @@ def test_ctrl_c_in_the_middle_of_a_write_waits_for_its_end(out, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         simcli.run(gas(duration=1000), out, "json")
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert assert_readable(out / "incomplete")["status"] == "interrupted"
+
+
+# Ctrl-C comes as `slow` begins to compile, for ever. `behind` would have to wait for it.
+_ENDLESS_COMPILE = """
+import os, signal, sys, threading
+import simcli
+from simcli.jit.supply import Supply
+from simcli.output.video.yuv import to_yuv
+from tests.output.support import two_balls
+
+slow, behind, out = sys.argv[1:]
+find, make = Supply.find, Supply.make
+
+def stuck(supply):
+    if supply._entry.endswith(slow):
+        os.kill(os.getpid(), signal.SIGINT)
+    elif not supply._entry.endswith(behind):
+        return make(supply)
+    threading.Event().wait()
+
+Supply.find = lambda supply: None if supply._entry.endswith((slow, behind)) else find(supply)
+Supply.make = stuck
+simcli.run(two_balls(), out, "gif,json", on_frame=lambda frame: to_yuv.load())
+"""
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("slow", "behind"), [("run_events", "look"), ("to_yuv", "_compress")], ids=["metrics", "writer"]
+)
+def test_tidying_up_after_ctrl_c_does_not_wait_for_the_compiler(out, slow, behind):
+    command = sys.executable, "-c", _ENDLESS_COMPILE, slow, behind, out
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, timeout=200)
+    assert done.returncode == -signal.SIGINT, done.stderr.decode()
     assert assert_readable(out / "incomplete")["status"] == "interrupted"
 
 
