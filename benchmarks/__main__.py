@@ -5,6 +5,7 @@ import importlib
 import os
 import platform
 import re
+import signal
 import sys
 import traceback
 from collections.abc import Iterator
@@ -34,6 +35,8 @@ def main() -> int:
     if options.runs is not None and options.runs < 1:
         parser.error("--runs must be at least 1")
     settings.runs = options.runs
+    # A shell's background job ignores Ctrl-C, and so would the commands that it is tried on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     lines = [line for name in options.names or available for line in _measure(name)]
     sys.stdout.reconfigure(encoding="utf-8")

@@ -82,7 +82,7 @@ class Outcome(NamedTuple):
     @classmethod
     def of_engine(cls, engine: Engine) -> "Outcome":
         discs = engine.scene().bodies
-        return cls(engine.world, np.c_[discs.x, discs.y], np.c_[discs.vx, discs.vy])
+        return cls(engine.world, np.c_[discs["x"], discs["y"]], np.c_[discs["vx"], discs["vy"]])
 
     @classmethod
     def of_pymunk(cls, world: World, space: pymunk.Space) -> "Outcome":

@@ -9,6 +9,7 @@ A benchmark is a module in this folder with a function `rows()` that yields `Row
 To compare with the last release, time a `Command` and the same one `.in_release()`.
 """
 
+import compileall
 import functools
 import gc
 import io
@@ -123,6 +124,11 @@ class Command:
             raise RuntimeError(f"{self.arguments} ended with {done.returncode}:\n{done.stderr}")
         return done.stdout
 
+    def start(self, **streams: int) -> subprocess.Popen[str]:
+        """Leave it running, with these of `stdin`, `stdout` and `stderr` as for `Popen`."""
+        env = {**os.environ, **self.env}
+        return subprocess.Popen(self.arguments, env=env, cwd=self.folder, text=True, **streams)
+
     def in_release(self) -> "Command":
         """The same command, importing `simcli` and `benchmarks` as they were at RELEASE."""
         return replace(self, env={**self.env, "PYTHONPATH": str(release())}, folder=release())
@@ -159,6 +165,12 @@ def release() -> Path:
         zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(unfinished)
         unfinished.rename(folder)
     return folder
+
+
+def compile_bytecode() -> None:
+    """Of this version and of RELEASE, as an install does."""
+    for checkout in (SCENARIOS.parent, release()):
+        compileall.compile_dir(checkout / "simcli", quiet=1)
 
 
 def python(*arguments: str | Path, **env: str) -> Command:

@@ -1,0 +1,50 @@
+"""Nothing that release 0.1.0 measured may take more than 5% longer now. Not on Windows.
+
+The two versions take turns, and each one's least processor time counts: whatever else the machine
+is doing can only add to it.
+"""
+
+import subprocess
+from collections.abc import Iterator
+
+from benchmarks import release_work
+from benchmarks.harness import Row, at_most, compile_bytecode, python, settings
+
+_BOUND = 1.05
+_SECONDS = 4
+"""For the turns at one piece of work. It is five times that while the ratio is near the bound."""
+
+
+def rows() -> Iterator[Row]:
+    compile_bytecode()
+    return map(_row, release_work.WORK)
+
+
+def _row(name: str) -> Row:
+    command = python("-P", release_work.__file__, name)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with command.start(**pipes) as now, command.in_release().start(**pipes) as then:
+        turns = [(_turn(now), _turn(then))]
+        while not _are_enough(turns):
+            turns.append((_turn(now), _turn(then)))
+    ours, theirs = _least(turns)
+    notes = f"{ours * 1e3:,.0f} ms against {theirs * 1e3:,.0f} ms, the least of {len(turns)} turns"
+    return Row(f"{name}, against 0.1.0", ours / theirs, at_most(_BOUND), notes)
+
+
+def _turn(worker: subprocess.Popen[str]) -> float:
+    print(file=worker.stdin, flush=True)
+    return float(worker.stdout.readline())
+
+
+def _least(turns: list[tuple[float, float]]) -> list[float]:
+    return [min(side) for side in zip(*turns, strict=True)]
+
+
+def _are_enough(turns: list[tuple[float, float]]) -> bool:
+    """The first turn does not count, since it may have had kernels to compile."""
+    if settings.runs:
+        return len(turns) > settings.runs
+    ours, theirs = _least(turns)
+    is_close = ours / theirs > _BOUND - 0.05
+    return sum(map(sum, turns[1:])) > _SECONDS * (5 if is_close else 1)
