@@ -7,6 +7,7 @@ import platform
 import re
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from importlib import metadata
@@ -53,6 +54,7 @@ def _available() -> list[str]:
 
 def _measure(name: str) -> Iterator[tuple[str, ...]]:
     print(f"{name}:", file=sys.stderr)
+    began = time.perf_counter()
     try:
         for row in importlib.import_module(f"benchmarks.{name}").rows():
             print(f"  {row.work}: {_amount(row.value, row.unit)}", file=sys.stderr)
@@ -60,6 +62,7 @@ def _measure(name: str) -> Iterator[tuple[str, ...]]:
     except Exception as error:
         traceback.print_exc()
         yield name, "failed", "", "no", f"{type(error).__name__}: {error}".splitlines()[0]
+    print(f"  ({time.perf_counter() - began:.0f} s)", file=sys.stderr)
 
 
 def _cells(row: Row) -> tuple[str, ...]:

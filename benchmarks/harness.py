@@ -14,12 +14,13 @@ import functools
 import gc
 import io
 import os
+import signal
 import statistics
 import subprocess
 import sys
 import time
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -93,6 +94,24 @@ def medians(
     return [statistics.median(times) for times in zip(*rounds[warm_up:], strict=True)]
 
 
+def until_clear(measure: Callable[[], Sequence[float]], target: Target) -> list[float]:
+    """Two times that take long to measure, where the first over the second has this target.
+
+    One round does if it would meet the target even 10% off either way. Else these are the medians
+    of three. Nothing is warmed up.
+    """
+    rounds = [measure()]
+    ratio = rounds[0][0] / rounds[0][1]
+    is_clear = target.met_by(ratio * 1.1) and target.met_by(ratio / 1.1)
+    rounds += [measure() for _ in range((settings.runs or (1 if is_clear else 3)) - 1)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def in_turn(*contenders: Callable[[], object]) -> Callable[[], list[float]]:
+    """What times each of them once."""
+    return lambda: [seconds(contender) for contender in contenders]
+
+
 # A process inherits its parent's peak on Linux, so the command is started from a small one.
 _REPORT_PEAK = """
 import resource, subprocess, sys
@@ -138,6 +157,16 @@ class Command:
         watched = (sys.executable, "-S", "-c", _REPORT_PEAK, *self.arguments)
         peak = int(replace(self, arguments=watched)())
         return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def seconds_to_stop(process: subprocess.Popen[str]) -> float:
+    """From Ctrl-C to the exit of a command that is still at work."""
+    began = time.perf_counter()
+    process.send_signal(signal.SIGINT)
+    said = process.communicate()[1]
+    if process.returncode != 130:
+        raise RuntimeError(f"the run ended with {process.returncode}:\n{said}")
+    return time.perf_counter() - began
 
 
 def against_release(command: Command, runs: int = 3) -> list[float]:

@@ -10,7 +10,18 @@ from pathlib import Path
 import av
 
 import simcli as library
-from benchmarks.harness import SCENARIOS, Row, Target, at_least, at_most, medians, python, simcli
+from benchmarks.harness import (
+    SCENARIOS,
+    Row,
+    Target,
+    at_least,
+    at_most,
+    in_turn,
+    medians,
+    python,
+    simcli,
+    until_clear,
+)
 from simcli.output.video.codecs import H264, VideoSettings
 from simcli.records.snapshot import Frame
 from simcli.running.playback import play
@@ -65,7 +76,8 @@ def _against_the_encoder(file: Path, seconds: int, work: str, target: Target, fo
             container.mux(stream.encode(None))
 
     flags = "--format", "mp4", "--set", f"duration={seconds}", "-o", folder / "mp4"
-    whole, alone = medians(simcli("run", file, *flags), encode_alone, runs=3)
+    simcli("run", file, *flags, "--set", "duration=0.1")()  # So that nothing is left to compile.
+    whole, alone = until_clear(in_turn(simcli("run", file, *flags), encode_alone), target)
     return Row(
         f"{work} at 60 fps for {seconds} s, against encoding those frames alone",
         whole / alone,
@@ -80,11 +92,12 @@ def _balls_to_gif(folder: Path) -> Iterator[Row]:
     command()
     (folder / "balls.json").write_text(json.dumps(_scene_for_peer(scenario)))
     peer = python(_PEER, folder / "balls.json", folder / "peer.gif")
-    ours, theirs = medians(command, peer, runs=3, warm_up=False)
+    target = at_least(10)
+    theirs, ours = until_clear(in_turn(peer, command), target)
     yield Row(
         "`balls.toml` to GIF, against a Pymunk, Pillow and imageio script",
         theirs / ours,
-        at_least(10),
+        target,
         f"{ours:.2f} s against {theirs:.1f} s",
     )
     ours, theirs = ((folder / name).stat().st_size / 1e6 for name in ("gif/balls.gif", "peer.gif"))

@@ -1,13 +1,12 @@
 """How long Ctrl-C takes to end a run, with its files finished. Not on Windows."""
 
-import signal
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Row, at_most, settings, simcli
+from benchmarks.harness import Command, Row, at_most, seconds_to_stop, settings, simcli
 from benchmarks.output import GAS
 
 _WORK = {
@@ -29,20 +28,14 @@ def rows() -> Iterator[Row]:
             flags = ("--format", formats, *(f"--set={change}" for change in changes))
             run = ("run", scenario, "-o", out, *flags, "--set")
             simcli(*run, "duration=0.1")()  # So that nothing is left to compile.
-            endless = simcli(*run, "duration=10000").arguments
+            endless = simcli(*run, "duration=10000")
             slowest = max(_seconds_to_end(endless, out) for _ in range(settings.runs or 3))
             yield Row(f"From Ctrl-C to the exit: {work}", slowest, at_most(1), "the slowest", "s")
 
 
-def _seconds_to_end(command: tuple[str | Path, ...], out: Path) -> float:
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+def _seconds_to_end(command: Command, out: Path) -> float:
+    with command.start(stderr=subprocess.PIPE) as process:
         while not (out / ".simcli-partial").exists() and process.poll() is None:
             time.sleep(0.05)
         time.sleep(_SECONDS_OF_WORK)
-        process.send_signal(signal.SIGINT)
-        sent = time.perf_counter()
-        said = process.communicate()[1]
-        taken = time.perf_counter() - sent
-    if process.returncode != 130:
-        raise RuntimeError(f"the run ended with {process.returncode}:\n{said}")
-    return taken
+        return seconds_to_stop(process)

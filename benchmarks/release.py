@@ -11,37 +11,38 @@ from benchmarks import release_work
 from benchmarks.harness import Row, at_most, compile_bytecode, python, settings
 
 _BOUND = 1.05
-_SECONDS = 4
+_SECONDS = 3
 """For the turns at one piece of work. It is five times that while the ratio is near the bound."""
 
 
 def rows() -> Iterator[Row]:
     compile_bytecode()
-    return map(_row, release_work.WORK)
-
-
-def _row(name: str) -> Row:
-    command = python("-P", release_work.__file__, name)
+    command = python("-P", release_work.__file__)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with command.start(**pipes) as now, command.in_release().start(**pipes) as then:
-        turns = [(_turn(now), _turn(then))]
-        while not _are_enough(turns):
-            turns.append((_turn(now), _turn(then)))
+        for name in release_work.WORK:
+            yield _row(name, now, then)
+
+
+def _row(name: str, *workers: subprocess.Popen[str]) -> Row:
+    turns: list[list[float]] = []
+    while len(turns) < 2 or not _are_enough(turns):
+        turns.append([_turn(worker, name) for worker in workers])
     ours, theirs = _least(turns)
     notes = f"{ours * 1e3:,.0f} ms against {theirs * 1e3:,.0f} ms, the least of {len(turns)} turns"
     return Row(f"{name}, against 0.1.0", ours / theirs, at_most(_BOUND), notes)
 
 
-def _turn(worker: subprocess.Popen[str]) -> float:
-    print(file=worker.stdin, flush=True)
+def _turn(worker: subprocess.Popen[str], name: str) -> float:
+    print(name, file=worker.stdin, flush=True)
     return float(worker.stdout.readline())
 
 
-def _least(turns: list[tuple[float, float]]) -> list[float]:
+def _least(turns: list[list[float]]) -> list[float]:
     return [min(side) for side in zip(*turns, strict=True)]
 
 
-def _are_enough(turns: list[tuple[float, float]]) -> bool:
+def _are_enough(turns: list[list[float]]) -> bool:
     """The first turn does not count, since it may have had kernels to compile."""
     if settings.runs:
         return len(turns) > settings.runs

@@ -1,12 +1,11 @@
 """The work behind release 0.1.0's own benchmarks, in words that both versions understand.
 
-    python -P release_work.py NAME
-
-It does that work once for each line that it reads, and answers with the processor time. What it
-imports from `benchmarks` is in the release's copy too.
+As a program, it reads names from WORK, one to a line, does that work, and answers with the processor
+time. What it imports from `benchmarks` is in the release's copy too.
 """
 
 import gc
+import itertools
 import resource
 import shutil
 import sys
@@ -112,9 +111,10 @@ def _processor_time():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as _scratch:
-        work = WORK[sys.argv[1]]()
-        for _ in sys.stdin:
+        for name, turns in itertools.groupby(sys.stdin):
+            work = WORK[name.strip()]()
             gc.collect()
-            start = _processor_time()
-            work()
-            print(_processor_time() - start, flush=True)
+            for _ in turns:
+                start = _processor_time()
+                work()
+                print(_processor_time() - start, flush=True)

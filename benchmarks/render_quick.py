@@ -7,7 +7,17 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import SCENARIOS, Row, at_least, at_most, medians, python, simcli
+from benchmarks.harness import (
+    SCENARIOS,
+    Row,
+    at_least,
+    at_most,
+    in_turn,
+    medians,
+    python,
+    simcli,
+    until_clear,
+)
 
 SMALL = """
 duration = 3
@@ -66,11 +76,13 @@ def rows() -> Iterator[Row]:
 
 def _draft(folder: Path) -> Row:
     run = ("run", SCENARIOS / "melody.toml", "--format", "mp4", "-o", folder / "melody")
-    whole, draft = medians(simcli(*run), simcli(*run, "--draft"), runs=3)
+    whole, draft, target = simcli(*run), simcli(*run, "--draft"), at_least(5)
+    draft()  # So that nothing is left to compile.
+    whole, draft = until_clear(in_turn(whole, draft), target)
     return Row(
         "`melody.toml` to MP4, 1080 × 1920 at 60 fps, against its `--draft`",
         whole / draft,
-        at_least(5),
+        target,
         f"{whole:.1f} s against {draft:.1f} s",
     )
 
@@ -79,10 +91,10 @@ def _watch(folder: Path) -> Row:
     file = folder / "small.toml"
     file.write_text(SMALL.format(speed=100))
     command = simcli("run", file, "--watch", "-o", folder / "watched")
-    with subprocess.Popen(command.arguments, stderr=subprocess.PIPE, cwd=command.folder) as process:
+    with command.start(stderr=subprocess.PIPE) as process:
 
         def written() -> None:
-            next(line for line in process.stderr if line.startswith(b"Watching"))
+            next(line for line in process.stderr if line.startswith("Watching"))
 
         def save() -> None:
             file.write_text(SMALL.format(speed=100 + time.monotonic() % 1))

@@ -1,9 +1,6 @@
 """What a command costs before it simulates anything."""
 
-import compileall
 import os
-import signal
-import statistics
 import subprocess
 import tempfile
 import time
@@ -12,16 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.harness import (
-    SCENARIOS,
     Command,
     Row,
     at_most,
+    compile_bytecode,
     medians,
     python,
-    release,
     seconds,
-    settings,
+    seconds_to_stop,
     simcli,
+    until_clear,
 )
 
 _TWO_BALLS = """
@@ -43,8 +40,7 @@ runpy.run_module("simcli", run_name="__main__")
 
 
 def rows() -> Iterator[Row]:
-    for checkout in (SCENARIOS.parent, release()):
-        compileall.compile_dir(checkout / "simcli", quiet=1)  # As an install does.
+    compile_bytecode()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         scenario = folder / "two.toml"
@@ -88,26 +84,23 @@ def _first_run(name: str, folder: Path) -> Row:
 
     run = ("run", f"scenarios/{name}.toml", "-o")
     sides = simcli(*run, folder / "new"), simcli(*run, folder / "old").in_release()
-    rounds = [[wait(side) for side in sides] for _ in range(settings.runs or 3)]
-    ours, released = map(statistics.median, zip(*rounds, strict=True))
+    target = at_most(0.5)
+    ours, released = until_clear(lambda: [wait(side) for side in sides], target)
     work = f"The wait in the first run of `{name}`, from source, against 0.1.0"
-    return Row(work, ours / released, at_most(0.5), f"{ours:.1f} s against {released:.1f} s")
+    return Row(work, ours / released, target, f"{ours:.1f} s against {released:.1f} s")
 
 
 def _interrupted_compile(folder: Path) -> Row:
     """Ctrl-C comes ever later, until the solver is compiled and the drawing has begun."""
-    command, delays = simcli("run", "dominoes", "-o", folder / "stopped").arguments, []
+    delays = []
     while True:
         cache = Path(tempfile.mkdtemp(dir=folder))
-        env = {**os.environ, "SIMCLI_CACHE_DIR": str(cache)}
-        with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
+        command = simcli("run", "dominoes", "-o", folder / "stopped", SIMCLI_CACHE_DIR=str(cache))
+        with command.start(stderr=subprocess.PIPE) as process:
             next(line for line in process.stderr if "Compiling the contact solver" in line)
             time.sleep(0.2 + 1.5 * len(delays))
             finished = any(cache.glob("render.*"))
-            began = time.perf_counter()
-            process.send_signal(signal.SIGINT)
-            process.wait()
-        delays.append(time.perf_counter() - began)
+            delays.append(seconds_to_stop(process))
         if finished:
             notes = f"the slowest of {len(delays)} moments"
             return Row(

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.harness import Row, at_least, at_most, medians, python, simcli
+from benchmarks.harness import Row, at_least, at_most, in_turn, medians, python, simcli, until_clear
 from benchmarks.output import GAS
 
 _TWO_BALLS = """
@@ -58,11 +58,10 @@ def _sweep(scenario: Path, *flags: object) -> Callable[[], str]:
 
 def _two_workers(gas: Path) -> Row:
     flags = ("--set", f"duration={_duration_of_a_second(gas)}", "--seeds", LONG_RUNS, "--jobs")
-    one, two = medians(_sweep(gas, *flags, 1), _sweep(gas, *flags, 2), runs=3, warm_up=False)
+    target = at_least(1.7)
+    one, two = until_clear(in_turn(_sweep(gas, *flags, 1), _sweep(gas, *flags, 2)), target)
     notes = f"{LONG_RUNS} runs, whole command: {one:.1f} s against {two:.1f} s"
-    return Row(
-        "A sweep of one-second runs, two workers against one", one / two, at_least(1.7), notes
-    )
+    return Row("A sweep of one-second runs, two workers against one", one / two, target, notes)
 
 
 def _duration_of_a_second(gas: Path) -> int:

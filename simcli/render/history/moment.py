@@ -36,7 +36,7 @@ class History:
         scenario, render = world.scenario, world.scenario.render
         self.hits = HitLog(roster)
         trails, strobe = render.overlay("trails", Trails), render.overlay("strobe", Strobe)
-        self.paths = trails and Paths(world, roster, trails)
+        self.paths = Paths(world, roster, trails) if trails else None
         self.departed = Departed()
         self.strobe = strobe and StrobeLog(roster, strobe, render.start)
         self.pursuit = Pursuit(world, roster) if scenario.camera.follows else None
