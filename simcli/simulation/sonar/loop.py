@@ -2,6 +2,7 @@
 
 import math
 
+from simcli.jit.hints import prefetch
 from simcli.jit.marks import entry_point, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import cos_sin
@@ -189,6 +190,8 @@ def _look(
     drop_first(usage, queue)
     if usage.tasks and queue[0].kind == TaskKind.LOOK:
         prefetch_wave(waves, waves.slots[queue[0].owner])
+        for after_next in range(1, 3):
+            prefetch(waves.slots, queue[after_next].owner)
     halt = look_ahead(medium, usage, queue, targets, waves, slot, (now, stop), scratch)
     kind, t = TaskKind.LOOK.value, stop
     if halt != Halt.DONE:

@@ -1,23 +1,22 @@
 """Finding the targets that a ring or a ray may meet, in about √n steps among n.
 
-It is a packed R-tree (Kamel and Faloutsos, "On packing R-trees", 1993) in Morton's order. Node k
-has the children 4k + 1 to 4k + 4, and each leaf is one target's box. As targets move the boxes are
-refitted, and the leaves are sorted again only once they have drifted apart. What a query finds is
-used in the order of the rows, so the index changes no result.
+It is a tree of boxes, packed by halving at the median in x and y by turns (Bentley's k-d tree).
+Node k has the children 8k + 1 to 8k + 8, which are tested at once, and each leaf is one target's
+box. As targets move the boxes are refitted, and the leaves are sorted again only once they have
+drifted apart. What a query finds is used in the order of the rows, so the index changes no result.
 """
 
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from simcli.geometry.nearby import Floats
+from simcli.jit.lanes import LANES, bits, load, maximum, minimum
 from simcli.jit.marks import entry_point, inlined, kernel
-from simcli.jit.rows import Int32, Rows, int32s, table
+from simcli.jit.rows import Int32, Rows, aligned_table, int32s
 from simcli.simulation.sonar.geometry import length
 from simcli.simulation.sonar.targets.layout import (
-    BoundingBox,
     BoundingCircle,
+    IndexNode,
     Leg,
     SpatialIndex,
     TargetRow,
@@ -25,36 +24,27 @@ from simcli.simulation.sonar.targets.layout import (
 )
 from simcli.simulation.sonar.targets.poses import pivot_at
 
-FAN = 4
 _FAR = 1e150
 """Beyond every place, with a square that is still a number."""
+_EMPTY = (_FAR, -_FAR, _FAR, -_FAR)
 
 
 def build_index(bounds: Rows[BoundingCircle]) -> SpatialIndex:
     """An index that has yet to be refitted."""
-    leaves = FAN
+    leaves = LANES
     while leaves < len(bounds):
-        leaves *= FAN
-    # By rank and not by place, so that one stray target does not crowd all the rest into a corner.
-    order = np.argsort(_spread(_ranks(bounds["x"])) << 1 | _spread(_ranks(bounds["y"])))
-    boxes = table(BoundingBox, (leaves - 1) // (FAN - 1) + leaves)
-    boxes["left"] = boxes["top"] = _FAR
-    boxes["right"] = boxes["bottom"] = -_FAR
-    return SpatialIndex(boxes, int32s(order), int32s(np.zeros(len(boxes) + FAN)))
-
-
-def _ranks(values: Floats) -> NDArray[np.int64]:
-    """Scaled to 16 bits."""
-    ranks = np.empty(len(values), np.int64)
-    ranks[np.argsort(values, kind="stable")] = np.arange(len(values))
-    return (ranks << 16) // max(1, len(values))
-
-
-def _spread(bits: NDArray[np.int64]) -> NDArray[np.int64]:
-    """With a zero between every two bits."""
-    for shift, mask in ((8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
-        bits = (bits | bits << shift) & mask
-    return bits
+        leaves *= LANES
+    order, size, axes = np.arange(len(bounds)), leaves, (bounds["x"], bounds["y"])
+    while size > LANES:
+        whole = len(order) // size * size
+        for groups in (order[:whole].reshape(-1, size), order[None, whole:]):
+            if groups.shape[1] > size // 2:
+                halved = np.argpartition(axes[0][groups], size // 2)
+                groups[:] = np.take_along_axis(groups, halved, 1)
+        size, axes = size // 2, (axes[1], axes[0])
+    nodes = aligned_table(IndexNode, (leaves - 1) // (LANES - 1))
+    nodes["left"], nodes["right"], nodes["top"], nodes["bottom"] = _EMPTY
+    return SpatialIndex(nodes, int32s(order), int32s(np.zeros(len(nodes) + leaves + 1)))
 
 
 @entry_point("the sonar's index")
@@ -67,23 +57,27 @@ def refit(targets: Targets, start: float, stop: float) -> float:
     for row in range(len(bounds)):
         if targets.rows[row].moves:
             _bound(targets.rows[row], targets.legs, start, stop, bounds[row])
-    boxes, first_leaf, girth = index.boxes, _first_leaf(index), 0.0
+    nodes, girth = index.nodes, 0.0
     for leaf in range(len(index.rows)):
-        box, bound = boxes[first_leaf + leaf], bounds[index.rows[leaf]]
-        box.left, box.right = bound.x - bound.radius, bound.x + bound.radius
-        box.top, box.bottom = bound.y - bound.radius, bound.y + bound.radius
-        if math.isnan(bound.x):
-            box.left, box.right, box.top, box.bottom = _FAR, -_FAR, _FAR, -_FAR
-    for node in range(first_leaf - 1, -1, -1):
-        left, right, top, bottom = _FAR, -_FAR, _FAR, -_FAR
-        for child in range(FAN * node + 1, FAN * node + FAN + 1):
-            box = boxes[child]
-            left, right = min(left, box.left), max(right, box.right)
-            top, bottom = min(top, box.top), max(bottom, box.bottom)
-        box = boxes[node]
-        box.left, box.right, box.top, box.bottom = left, right, top, bottom
+        bound = bounds[index.rows[leaf]]
+        x, y, radius = bound.x, bound.y, bound.radius
+        box = _EMPTY if math.isnan(x) else (x - radius, x + radius, y - radius, y + radius)
+        _set_box(nodes, len(nodes) + leaf, box)
+    for number in range(len(nodes) - 1, -1, -1):
+        node, (left, right, top, bottom) = nodes[number], _EMPTY
+        for lane in range(LANES):
+            left, right = min(left, node.left[lane]), max(right, node.right[lane])
+            top, bottom = min(top, node.top[lane]), max(bottom, node.bottom[lane])
+        if number:
+            _set_box(nodes, number, (left, right, top, bottom))
         girth += max(0.0, right - left + bottom - top)
     return girth
+
+
+@kernel
+def _set_box(nodes: Rows[IndexNode], child: int, box: tuple[float, float, float, float]) -> None:
+    node, lane = nodes[(child - 1) // LANES], (child - 1) % LANES
+    node.left[lane], node.right[lane], node.top[lane], node.bottom[lane] = box
 
 
 @kernel
@@ -109,19 +103,16 @@ def _bound(
 @kernel
 def near_ring(index: SpatialIndex, x: float, y: float, inner: float, outer: float) -> Rows[Int32]:
     """The rows whose boxes reach between two radii about a point, in no order."""
-    found, first_leaf, done, count = index.found, _first_leaf(index), 0, 1
-    found[0], least, most = 0, max(inner, 0.0) * inner, outer * outer
-    # Breadth first and without branches, since half of all tests go each way.
-    while done < count and found[done] < first_leaf:
-        first = FAN * int(found[done]) + 1
-        for child in range(first, first + FAN):
-            box = index.boxes[child]
-            left, right, top, bottom = box.left - x, x - box.right, box.top - y, y - box.bottom
-            near_x, near_y = max(left, right, 0.0), max(top, bottom, 0.0)
-            far_x, far_y = min(left, right), min(top, bottom)
-            near, far = near_x * near_x + near_y * near_y, far_x * far_x + far_y * far_y
-            found[count] = child
-            count += int((near <= most) & (far >= least))
+    found, done, count = index.found, 0, 1
+    found[0], least, most = 0, abs(inner) * inner, outer * outer
+    while done < count and found[done] < len(index.nodes):
+        node = index.nodes[found[done]]
+        left, right = load(node.left) - x, x - load(node.right)
+        top, bottom = load(node.top) - y, y - load(node.bottom)
+        near_x, near_y = maximum(maximum(left, right), 0.0), maximum(maximum(top, bottom), 0.0)
+        far_x, far_y = minimum(left, right), minimum(top, bottom)
+        near, far = near_x * near_x + near_y * near_y, far_x * far_x + far_y * far_y
+        count = _add_children(found, done, count, bits((near < most) & (far > least)))
         done += 1
     return _rows(index, found[done:count])
 
@@ -131,34 +122,40 @@ def near_ray(
     index: SpatialIndex, x: float, y: float, ux: float, uy: float, reach: float, margin: float
 ) -> Rows[Int32]:
     """In order, the rows whose boxes come within `margin` of a ray that is `reach` long."""
-    found, first_leaf, done, count = index.found, _first_leaf(index), 0, 1
+    found, done, count = index.found, 0, 1
     found[0] = 0
-    while done < count and found[done] < first_leaf:
-        first = FAN * int(found[done]) + 1
-        for child in range(first, first + FAN):
-            box = index.boxes[child]
-            half_x, half_y = (
-                (box.right - box.left) / 2.0 + margin,
-                (box.bottom - box.top) / 2.0 + margin,
-            )
-            dx, dy = (box.left + box.right) / 2.0 - x, (box.top + box.bottom) / 2.0 - y
-            along, half = dx * ux + dy * uy, half_x * abs(ux) + half_y * abs(uy)
-            beside = abs(dx * uy - dy * ux) <= half_x * abs(uy) + half_y * abs(ux)
-            found[count] = child
-            count += int(beside & (-half <= along) & (along <= reach + half))
+    while done < count and found[done] < len(index.nodes):
+        node = index.nodes[found[done]]
+        left, right, top, bottom = (
+            load(node.left),
+            load(node.right),
+            load(node.top),
+            load(node.bottom),
+        )
+        half_x, half_y = (right - left) / 2.0 + margin, (bottom - top) / 2.0 + margin
+        dx, dy = (left + right) / 2.0 - x, (top + bottom) / 2.0 - y
+        along, half = dx * ux + dy * uy, half_x * abs(ux) + half_y * abs(uy)
+        beside = abs(dx * uy - dy * ux) < half_x * abs(uy) + half_y * abs(ux)
+        met = beside & (along + half > 0.0) & (along - half < reach)
+        count = _add_children(found, done, count, bits(met))
         done += 1
     return _sorted(_rows(index, found[done:count]))
 
 
 @inlined
-def _first_leaf(index: SpatialIndex) -> int:
-    return (len(index.boxes) - 1) // FAN
+def _add_children(found: Rows[Int32], parent: int, count: int, met: int) -> int:
+    """The search goes breadth first and without branches, since half of all tests go each way."""
+    first = LANES * int(found[parent]) + 1
+    for lane in range(LANES):
+        found[count] = first + lane
+        count += met >> lane & 1
+    return count
 
 
 @inlined
 def _rows(index: SpatialIndex, leaves: Rows[Int32]) -> Rows[Int32]:
     for k in range(len(leaves)):
-        leaves[k] = index.rows[leaves[k] - _first_leaf(index)]
+        leaves[k] = index.rows[leaves[k] - len(index.nodes)]
     return leaves
 
 

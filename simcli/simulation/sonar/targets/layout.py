@@ -5,6 +5,7 @@ A target's row changes as bodies come and go, so whatever outlasts a look ahead 
 
 from typing import NamedTuple
 
+from simcli.jit.lanes import Floats
 from simcli.jit.marks import inlined
 from simcli.jit.rows import Int32, Row, Rows
 from simcli.world.layout import PieceRow
@@ -40,11 +41,13 @@ class BoundingCircle(Row):
     radius: float
 
 
-class BoundingBox(Row):
-    left: float
-    right: float
-    top: float
-    bottom: float
+class IndexNode(Row):
+    """The boxes of its children, one in each lane."""
+
+    left: Floats
+    right: Floats
+    top: Floats
+    bottom: Floats
 
 
 class Leg(Row):
@@ -79,7 +82,7 @@ class GlowCell(Row):
 
 
 class SpatialIndex(NamedTuple):
-    boxes: Rows[BoundingBox]
+    nodes: Rows[IndexNode]
     rows: Rows[Int32]
     """The target of each leaf."""
     found: Rows[Int32]
