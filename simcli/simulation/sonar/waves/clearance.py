@@ -67,7 +67,7 @@ def crossing(
     return near if len(horizon) == 0 else nowhere()
 
 
-@inlined
+@kernel
 def clearance(
     horizon: Rows[Sector],
     piece: Piece,
@@ -85,8 +85,9 @@ def clearance(
     )
     if ahead > 0.0 and (piece.sweep == 0.0 or outside):
         # All of a convex piece lies beyond the tangent at its nearest point.
-        fleeing = (near.x * approach.vx + near.y * approach.vy) / near.distance
-        time = ahead / max(approach.ring - fleeing + approach.unsure, approach.closing / 16.0)
+        fleeing = near.x * approach.vx + near.y * approach.vy
+        nearing = (approach.ring + approach.unsure) * near.distance - fleeing
+        time = ahead * near.distance / max(nearing, approach.closing / 16.0 * near.distance)
     if time >= useful or (ahead > 0.0 and _is_open(horizon, near, radius, slack)):
         return time
 
@@ -113,8 +114,8 @@ def _in_shadow(
     slack: float,
     approach: Approach,
 ) -> float:
-    """The longer of two times: to close the gap to what is left of the ring, and to drift into any
-    of the directions that are still open."""
+    """The longer of two times: to close the gap to what is left of the ring, and to cross a line
+    that parts the piece from each open arc of it."""
     x, y, size = piece.x, piece.y, piece.radius
     if piece.sweep == 0.0:
         x, y, size = piece.x0, piece.y0, length(piece.x1 - piece.x0, piece.y1 - piece.y0)
@@ -128,13 +129,8 @@ def _in_shadow(
         start, end = open_part(horizon[row], radius - slack)
         row = row + 1 if row + 1 < len(horizon) else 0
         if end - start > SLIVER:
-            (x0, y0), (x1, y1) = heading(start), heading(end)
-            gap = min(gap, nearest(piece, radius * x0, radius * y0).distance)
-            gap = min(gap, nearest(piece, radius * x1, radius * y1).distance)
-            aside = max(
-                _beyond(piece, y0, -x0, slack, approach), _beyond(piece, -y1, x1, slack, approach)
-            )
-            drift = min(drift, aside if end - start < FULL_TURN / 2.0 else 0.0)
+            apart, time = _from_arc(piece, radius, start, end, slack, approach)
+            gap, drift = min(gap, apart), min(drift, time)
     if drift * approach.closing >= gap:
         return drift
     first, last = near, far
@@ -148,13 +144,46 @@ def _in_shadow(
 
 
 @inlined
-def _beyond(piece: Piece, nx: float, ny: float, slack: float, approach: Approach) -> float:
-    """For how long a piece stays beyond the line through the origin that has this unit normal."""
+def _from_arc(
+    piece: Piece, radius: float, start: float, end: float, slack: float, approach: Approach
+) -> tuple[float, float]:
+    """How far a piece is from the ends of an arc of the ring, and how long a line parts the two."""
+    (x0, y0), (x1, y1) = heading(start), heading(end)
+    one, other = nearest(piece, radius * x0, radius * y0), nearest(piece, radius * x1, radius * y1)
+    spot, x, y = (one, x0, y0) if one.distance <= other.distance else (other, x1, y1)
+    if end - start >= FULL_TURN / 2.0:
+        return spot.distance, 0.0
+    # The arc's two radii, and the line that is square to the shortest way from its nearer end.
+    apart = max(spot.distance, slack)
+    nx, ny = (spot.x - radius * x) / apart, (spot.y - radius * y) / apart
+    within = x0 * ny >= y0 * nx and nx * y1 >= ny * x1
+    share = 1.0 if within else max(x0 * nx + y0 * ny, x1 * nx + y1 * ny, 0.0)
+    return spot.distance, max(
+        _beyond(piece, y0, -x0, 0.0, radius, slack, approach),
+        _beyond(piece, -y1, x1, 0.0, radius, slack, approach),
+        _beyond(piece, nx, ny, share, radius, slack, approach),
+    )
+
+
+@kernel
+def _beyond(
+    piece: Piece,
+    nx: float,
+    ny: float,
+    share: float,
+    radius: float,
+    slack: float,
+    approach: Approach,
+) -> float:
+    """For how long a piece stays beyond the line that lies a `share` of the ring's radius from the
+    origin, along a normal that is at most 1 long."""
     distance = piece.x * nx + piece.y * ny - piece.radius
     if piece.sweep == 0.0:
         distance = min(piece.x0 * nx + piece.y0 * ny, piece.x1 * nx + piece.y1 * ny)
-    nearing = approach.unsure - (approach.vx * nx + approach.vy * ny)
-    return (distance - DOUBT * slack) / max(nearing, 1e-6 * approach.closing)
+    # A speck that overtakes the ring is hit wherever its step ends, so the line keeps ahead of it.
+    growth = max(approach.ring, approach.closing - approach.ring)
+    nearing = share * growth + approach.unsure - (approach.vx * nx + approach.vy * ny)
+    return (distance - share * radius - DOUBT * slack) / max(nearing, 1e-6 * approach.closing)
 
 
 @inlined

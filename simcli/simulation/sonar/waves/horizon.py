@@ -62,15 +62,17 @@ def sector_at(horizon: Rows[Sector], turn: float) -> int:
         turn += FULL_TURN
     elif turn >= FULL_TURN:
         turn -= FULL_TURN
-    low, count = 0, len(horizon)
-    while count > 1:
-        half = count // 2
-        low += half * int(horizon[low + half].start <= turn)  # A branch could not be foreseen.
-        count -= half
+    low, stride, last = 0, len(horizon), len(horizon) - 1
+    # By quarters, with a sum: a search by halves compiles to a branch that cannot be foreseen.
+    while stride > 1:
+        stride, passed = (stride + 3) // 4, 0
+        for quarter in range(1, 4):
+            passed += int(horizon[min(low + quarter * stride, last)].start <= turn)
+        low = min(low + passed * stride, last)
     return low
 
 
-@inlined
+@kernel
 def reaches(horizon: Rows[Sector], spot: Spot, slack: float) -> bool:
     """Whether the ring gets as far as a point. The very edge of a shadow is in the shadow."""
     if len(horizon) == 0 or (len(horizon) == 1 and horizon[0].face == Face.OPEN):
@@ -103,7 +105,7 @@ def turns_of(x: float, y: float, radius: float) -> tuple[float, float]:
     return (0.0, FULL_TURN) if x * x + y * y <= radius * radius else tangents(x, y, radius)
 
 
-@inlined
+@kernel
 def sectors_across(horizon: Rows[Sector], turns: tuple[float, float]) -> tuple[int, int]:
     """The first of the sectors that hold these directions, and how many they are, going round."""
     first, last = turns
@@ -115,7 +117,7 @@ def sectors_across(horizon: Rows[Sector], turns: tuple[float, float]) -> tuple[i
     return row, stop - row
 
 
-@inlined
+@kernel
 def window(horizon: Rows[Sector], turns: tuple[float, float]) -> tuple[int, int]:
     """The first and the end of a run of sectors that can stand in for the whole horizon, for
     anything that lies well within these directions."""
@@ -134,12 +136,15 @@ def overlap(one: tuple[float, float], other: tuple[float, float]) -> bool:
 @kernel
 def hides(horizon: Rows[Sector], turns: tuple[float, float], near: float) -> bool:
     """A quick test that is true only if all in these directions from `near` on is in shadow."""
-    row, count = sectors_across(horizon, turns)
-    for _ in range(count):
-        if horizon[row].far >= near:
-            return False
-        row = row + 1 if row + 1 < len(horizon) else 0
-    return count > 0
+    if len(horizon) == 0:
+        return False
+    row = sector_at(horizon, turns[0])
+    last = turns[1] if turns[0] <= turns[1] else turns[1] + FULL_TURN
+    while (horizon[row].far < near) & (horizon[row].end <= last):
+        row += 1
+        if row == len(horizon):
+            row, last = 0, last - FULL_TURN
+    return horizon[row].far < near
 
 
 @kernel

@@ -27,7 +27,7 @@ from simcli.simulation.sonar.waves.visibility import (
     shift_rows,
 )
 
-UNTIDY = 10
+UNTIDY = 4
 """Sectors that a horizon gains before it is tidied again."""
 
 

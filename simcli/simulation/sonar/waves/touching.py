@@ -12,6 +12,7 @@ from simcli.geometry.parabola import velocity
 from simcli.jit.marks import kernel
 from simcli.jit.rows import Rows
 from simcli.numerics import heap
+from simcli.numerics.trig import RADIANS_PER_DEGREE
 from simcli.simulation.sonar.geometry import (
     Piece,
     Spot,
@@ -23,7 +24,8 @@ from simcli.simulation.sonar.geometry import (
 from simcli.simulation.sonar.layout import Medium
 from simcli.simulation.sonar.targets.layout import Leg, TargetRow
 from simcli.simulation.sonar.targets.poses import placed, pose_at, rim_speed, top_speed
-from simcli.simulation.sonar.waves.clearance import Approach, clearance, crossing
+from simcli.simulation.sonar.waves.clearance import DOUBT, Approach, clearance, crossing
+from simcli.simulation.sonar.waves.edges import Edge, no_edge, past_edge, sole_edge
 from simcli.simulation.sonar.waves.growth import floor, last_tick, radius_at, tick_time
 from simcli.simulation.sonar.waves.horizon import reaches
 from simcli.simulation.sonar.waves.layout import Scratch, Sector, WaveRow
@@ -92,6 +94,8 @@ def first_touch(
     # Step n ends at origin + n × step, and step 0 is that first instant alone.
     n = max(0.0, floor((span[0] - origin) / step) - 1.0)
     approach = _approach(medium, target, leg, origin + (n - 1.0) * step, span[1] + step)
+    travel = approach.closing * step + DOUBT * medium.touch
+    swing = abs(leg.spin) * RADIANS_PER_DEGREE * step
     steps, waiting, begun, start = scratch.steps, 0, 0, n
     first, place, touched = math.inf, nowhere(), len(pieces)
     while begun < len(pieces) or waiting:
@@ -108,13 +112,16 @@ def first_touch(
         outline = placed(pieces[k], pose_at(leg, early, wave.x, wave.y))
         radius = radius_at(medium, wave, early)
         time = clearance(horizon, outline, radius, medium.touch, approach, (1.0 + SPARE) * step)
-        clear, t, spot = floor(time / step - SPARE), math.inf, nowhere()
+        clear, t, spot = floor(time * (1.0 / step) - SPARE), math.inf, nowhere()
         if clear < 1.0:
             side = _side(outline, radius)
             if side > 0:
                 t, spot = _catch_up(medium, wave, leg, pieces[k], early, late)
             if side <= 0 or (t < math.inf and not _is_touch(medium, wave, horizon, t, spot)):
-                t, spot = _bisect(medium, wave, horizon, leg, pieces[k], early, late, side, scratch)
+                edge = sole_edge(horizon, outline, radius, travel, swing)
+                t, spot = _bisect(
+                    medium, wave, horizon, leg, pieces[k], (early, late), side, edge, scratch
+                )
         if t >= leg.end:
             if early + time <= span[1] + 2.0 * step:
                 heap.push(steps, waiting, n + max(clear, 1.0), k, 0)
@@ -174,22 +181,28 @@ def _bisect(
     horizon: Rows[Sector],
     leg: Leg,
     piece: PieceRow,
-    early: float,
-    late: float,
+    step: tuple[float, float],
     side: int,
+    edge: Edge,
     scratch: Scratch,
 ) -> tuple[float, Spot]:
+    early, late = step
     found, place, t = math.inf, nowhere(), late
     while True:
         outline = placed(piece, pose_at(leg, t, wave.x, wave.y))
-        spot = _touch(horizon, outline, radius_at(medium, wave, t), side, medium.touch, scratch)
-        if spot.distance < math.inf:
+        radius, spot = radius_at(medium, wave, t), nowhere()
+        past = past_edge(edge, outline, radius)
+        if not abs(past) > 1.0:
+            spot = _touch(horizon, outline, radius, side, medium.touch, scratch)
+        if past > 1.0 or spot.distance < math.inf:
             found, place, late = t, spot, t
         else:
             early = t
         t = (early + late) / 2.0
         if not early < t < late:
-            return found, place
+            if edge.scale == 0.0 or found == math.inf or place.distance < math.inf:
+                return found, place
+            t, edge = found, no_edge()  # An edge tells whether they touch, but not where.
 
 
 @kernel
