@@ -1,7 +1,7 @@
 """The work behind release 0.1.0's own benchmarks, in words that both versions understand.
 
-As a program, it reads names from WORK, one to a line, does that work, and answers with the processor
-time. What it imports from `benchmarks` is in the release's copy too.
+As a program, it reads names from WORK, one to a line, does that work, and answers with the
+processor time. What it imports from `benchmarks` is in the release's copy too.
 """
 
 import gc

@@ -196,7 +196,7 @@ class _BoundEntryPoint(Bound[P, R]):
     def addresses(self, expected: Callback) -> tuple[int, int]:
         if self._run is None:
             self._bind()
-        code = cast(_MachineCode[R], self._entry.load())
+        code = cast("_MachineCode[R]", self._entry.load())
         _, *others = code.signature.parameters.values()
         if Callback(others, code.signature.result) != expected:
             raise TypeError(f"{code.name} does not fit {expected}")

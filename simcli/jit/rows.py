@@ -111,30 +111,33 @@ class Rows(Protocol[T]):
 
 def table(row: type[R], count: int) -> Rows[R]:
     """Zeroed rows."""
-    return cast(Rows[R], np.zeros(count, row.dtype))
+    return cast("Rows[R]", zeroed(count, row.dtype))
+
+
+def zeroed(count: int, dtype: np.dtype[np.generic]) -> Column:
+    """`np.zeros`, which would first look at every field."""
+    return np.ndarray(count, dtype, np.zeros(count * dtype.itemsize, np.uint8))
 
 
 def aligned_table(row: type[R], count: int) -> Rows[R]:
     """Zeroed rows that start on a cache line, so that none lies across more lines than it must."""
-    size = count * row.dtype.itemsize
-    raw = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -raw.ctypes.data % _CACHE_LINE
-    return cast(Rows[R], raw[start:][:size].view(row.dtype))
+    raw = np.zeros(count * row.dtype.itemsize + _CACHE_LINE, np.uint8)
+    return cast("Rows[R]", np.ndarray(count, row.dtype, raw, -raw.ctypes.data % _CACHE_LINE))
 
 
 def as_table(row: type[R], values: Column) -> Rows[R]:
     """The same bytes as rows, such as an array of n × 2 floats as n points."""
     flat = np.ascontiguousarray(values).reshape(-1)
-    return cast(Rows[R], flat.view(np.uint8).view(row.dtype))
+    return cast("Rows[R]", flat.view(np.uint8).view(row.dtype))
 
 
 def int32s(values: ArrayLike) -> Rows[Int32]:
-    return cast(Rows[Int32], np.ascontiguousarray(values, np.int32))
+    return cast("Rows[Int32]", np.ascontiguousarray(values, np.int32))
 
 
 def int64s(values: ArrayLike) -> Rows[Int64]:
-    return cast(Rows[Int64], np.ascontiguousarray(values, np.int64))
+    return cast("Rows[Int64]", np.ascontiguousarray(values, np.int64))
 
 
 def floats(values: ArrayLike) -> Rows[float]:
-    return cast(Rows[float], np.ascontiguousarray(values, np.float64))
+    return cast("Rows[float]", np.ascontiguousarray(values, np.float64))

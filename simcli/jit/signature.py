@@ -33,6 +33,11 @@ R = TypeVar("R", covariant=True)
 WORD = 8
 _CONTIGUOUS_AND_ALIGNED = 0x0101
 """NPY_ARRAY_C_CONTIGUOUS and NPY_ARRAY_ALIGNED."""
+_ARRAY_DATA = object.__basicsize__
+_ROW_DATA = _ARRAY_DATA + ctypes.sizeof(ctypes.c_ssize_t)
+"""Where a PyArrayObject and a PyVoidScalarObject keep the address of their data. To read it there
+costs a fifth of `array.ctypes.data`."""
+_word_at = ctypes.c_size_t.from_address
 
 
 class Bound(Generic[P, R]):
@@ -78,10 +83,9 @@ class Array:
         self._accepted = self.dtype
         """The last dtype that was found equal: it takes microseconds to compare two."""
 
-    def pack(self, value: object, words: list[object]) -> None:
-        if not isinstance(value, np.ndarray):
-            raise TypeError(f"expected an array, not {type(value).__name__}")
-        array = np.asarray(value)  # The attributes of a record array are slow.
+    def pack(self, array: object, words: list[object]) -> None:
+        if not isinstance(array, np.ndarray):
+            raise TypeError(f"expected an array, not {type(array).__name__}")
         if array.dtype is not self._accepted:
             if array.dtype != self.dtype:
                 raise TypeError(f"expected an array of {self.dtype}, not of {array.dtype}")
@@ -91,7 +95,7 @@ class Array:
             raise TypeError(f"has the shape {array.shape}, but its annotation is {annotation}")
         if ~array.flags.num & _CONTIGUOUS_AND_ALIGNED:
             raise TypeError("expected a contiguous and aligned array")
-        words.append(_address(array))
+        words.append(_word_at(id(array) + _ARRAY_DATA).value)
         words += array.shape
 
 
@@ -105,7 +109,7 @@ class Record:
     def pack(self, value: object, words: list[object]) -> None:
         if not isinstance(value, np.void) or value.dtype != self.dtype:
             raise TypeError(f"expected a row of {self.dtype}")
-        words.append(_address(np.frombuffer(value.data, np.uint8)))
+        words.append(_word_at(id(value) + _ROW_DATA).value)
 
 
 @dataclass
@@ -206,8 +210,3 @@ def _kind(hint: object) -> Kind:
             if issubclass(hint, number):
                 return Number(number)
     raise TypeError(f"an entry point can neither take nor give {hint}")
-
-
-def _address(array: np.ndarray[tuple[int, ...], np.dtype[np.generic]]) -> int:
-    """`array.ctypes.data` at a fifth of the cost: it is the first field of a PyArrayObject."""
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value

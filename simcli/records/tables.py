@@ -5,7 +5,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from simcli.jit.rows import Column, Row, Rows, as_table
+from simcli.jit.rows import Column, Row, Rows, as_table, zeroed
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Row)
@@ -14,9 +14,10 @@ R = TypeVar("R", bound=Row)
 def longer(rows: Rows[T], length: int) -> Rows[T]:
     """A copy with zeroed rows added, up to this length."""
     # Unlike `zeros_like`, this takes no memory for rows until they are written.
-    copy = np.zeros(length, rows.dtype)
-    copy[: len(rows)] = rows
-    return cast(Rows[T], copy)
+    copy = zeroed(length, rows.dtype)
+    if len(rows):
+        copy[: len(rows)] = rows
+    return cast("Rows[T]", copy)
 
 
 def grown(rows: Rows[T], least: int) -> Rows[T]:
@@ -27,9 +28,9 @@ def grown(rows: Rows[T], least: int) -> Rows[T]:
 def joined(parts: Sequence[Rows[T]]) -> Rows[T]:
     """A new table with the rows of all parts, of which there must be at least one."""
     # Given where to write, NumPy skips a slow comparison of every field of every part.
-    whole = np.zeros(sum(map(len, parts)), parts[0].dtype)
+    whole = zeroed(sum(map(len, parts)), parts[0].dtype)
     np.concatenate(parts, out=whole)
-    return cast(Rows[T], whole)
+    return cast("Rows[T]", whole)
 
 
 def first_rows(rows: Rows[T], count: int) -> Rows[T]:

@@ -26,7 +26,7 @@ def _raw(stamps: Rows[Stamp]) -> Column:
 
 
 def _typed(raw: Column) -> Rows[Stamp]:
-    return cast(Rows[Stamp], raw.view(Stamp.dtype))
+    return cast("Rows[Stamp]", raw.view(Stamp.dtype))
 
 
 def new_stamps(count: int, paint: ArrayLike | None = None, **columns: ArrayLike) -> Rows[Stamp]:

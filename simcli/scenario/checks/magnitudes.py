@@ -99,6 +99,8 @@ def _in_course(
 
 
 def _largest(value: Any) -> float:
+    if type(value) is float:
+        return abs(value)
     value = value.choose if isinstance(value, Choice) else value
     if isinstance(value, tuple):
         return max(map(_largest, value), default=0.0)

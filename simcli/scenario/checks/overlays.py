@@ -23,6 +23,8 @@ _TARGETS = {
 
 
 def broken_overlays(scenario: Scenario) -> Iterator[Mistake]:
+    if not (scenario.given("render") or scenario.given("camera")):
+        return
     declared = {table.name: (kind, table) for kind, _, table in scenario.tables()}
     walls = ["wall", *(f"wall.{side}" for side in scenario.world.sides)]
     for key, kinds in _TARGETS.items():

@@ -11,9 +11,11 @@ from simcli.scenario.model.scenario import walk
 from simcli.scenario.model.selectors import ANY_BODY, ANY_OBSTACLE, TagWord, Words
 from simcli.scenario.source import MOST_MISTAKES
 
+_NAMING = Words, TagWord
+
 
 def selector_mistakes(scenario: Scenario) -> Iterator[Mistake]:
-    found = [(path, value) for path, value in walk(scenario) if isinstance(value, Words | TagWord)]
+    found = [(path, value) for path, value in walk(scenario) if isinstance(value, _NAMING)]
     if not found:
         return
     declared = declared_tables(scenario)

@@ -37,9 +37,10 @@ def too_many_objects(scenario: Scenario) -> Iterator[Mistake]:
 
 def too_many_steps(scenario: Scenario) -> Iterator[Mistake]:
     duration, fix = scenario.duration, "Make them less frequent, or shorten duration."
-    if scenario.solver == "contact":
-        path = ("world", "tick_rate") if scenario.world.given("tick_rate") else ("duration",)
-        yield from _over([(duration * scenario.world.tick_rate, path)], limits.TICKS, "ticks", fix)
+    path = ("world", "tick_rate") if scenario.world.given("tick_rate") else ("duration",)
+    too_many = _over([(duration * scenario.world.tick_rate, path)], limits.TICKS, "ticks", fix)
+    if too_many and scenario.solver == "contact":
+        yield from too_many
     if scenario.waves.tick is not None:
         ticks = [(duration / scenario.waves.tick, ("waves", "tick"))]
         yield from _over(ticks, limits.WAVE_TICKS, "ticks", fix)
@@ -123,8 +124,7 @@ def _turns(scenario: Scenario) -> _Shares:
 def _over(shares: _Shares, limit: int, things: str, fix: str) -> list[Mistake]:
     """A mistake at the largest share, if the shares add up to more than the limit."""
     shares = list(shares)
-    total = sum(amount for amount, _ in shares)
-    if total < limit + 0.5:
+    if not shares or (total := sum(amount for amount, _ in shares)) < limit + 0.5:
         return []
     _, path = max(shares, key=lambda share: share[0])
     return [Mistake(f"makes {_amount(total)} {things} in all: the limit is {limit:,}", fix, path)]

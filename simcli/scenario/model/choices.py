@@ -19,7 +19,7 @@ class Choice(Table):
 
 def options(value: T) -> tuple[T, ...]:
     """All that a key of a group may be for a member."""
-    return cast(tuple[T, ...], value.choose) if isinstance(value, Choice) else (value,)
+    return cast("tuple[T, ...]", value.choose) if isinstance(value, Choice) else (value,)
 
 
 def written_options(value: object) -> Sequence[object] | None:

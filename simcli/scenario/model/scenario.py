@@ -151,8 +151,9 @@ class Scenario(Table):
     def tables(self, kinds: Iterable[str] = OBJECT_LISTS) -> Iterator[tuple[str, int, Any]]:
         """The named tables of these kinds, each with its kind and its index."""
         for kind in kinds:
-            for index, table in enumerate(getattr(self, kind)):
-                yield kind, index, table
+            if tables := getattr(self, kind):
+                for index, table in enumerate(tables):
+                    yield kind, index, table
 
     def contact_features(self) -> Iterator[KeyPath]:
         """The keys that ask for what only the contact solver can do."""
@@ -160,10 +161,11 @@ class Scenario(Table):
             if getattr(self.world, key):
                 yield ("world", key)
         for kind, index, table in self.tables(("ball", "body", "fill", "emitter", "obstacle")):
-            if kind != "obstacle" and any(options(getattr(table, "shape", None))):
+            keys = vars(table)  # Pydantic is slow to say that it has no such attribute.
+            if kind != "obstacle" and any(options(keys.get("shape"))):
                 yield (kind, index, "shape")
             for key in ("friction", "spin", "rolling_resistance", "surface_speed"):
-                value: float | Range | None = getattr(table, key, None)
+                value: float | Range | None = keys.get(key)
                 if value and any(bounds(value)):
                     yield (kind, index, key)
         for path, action in self.actions():
@@ -201,14 +203,20 @@ class Scenario(Table):
         return self._source.error([mistakes] if isinstance(mistakes, Mistake) else mistakes)
 
 
-def walk(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+def walk(value: object) -> list[tuple[KeyPath, Any]]:
     """A value and all within it that the file sets, but for plain numbers, each with its path."""
-    yield path, value
-    parts: Iterable[tuple[str | int, Any]] = ()
-    if isinstance(value, Table):
-        parts = (pair for pair in vars(value).items() if pair[0] in value.model_fields_set)
-    elif type(value) is tuple:
-        parts = enumerate(value)
-    for key, part in parts:
-        if type(part) is not float:
-            yield from walk(part, (*path, key))
+    found: list[tuple[KeyPath, Any]] = []
+    _visit(value, (), found)
+    return found
+
+
+def _visit(value: object, path: KeyPath, found: list[tuple[KeyPath, Any]]) -> None:
+    found.append((path, value))
+    if type(value) is tuple:
+        for index, part in enumerate(value):
+            if type(part) is not float:
+                _visit(part, (*path, index), found)
+    elif given := isinstance(value, Table) and value.model_fields_set:
+        for key, part in vars(value).items():
+            if key in given and type(part) is not float:
+                _visit(part, (*path, key), found)
