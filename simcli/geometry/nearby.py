@@ -147,7 +147,7 @@ class _Grid:
     """Circles of like size, sorted by cell, so that a stretch of a row of cells is one slice."""
 
     def __init__(self, circles: Circles, rows: Indices) -> None:
-        x, y, radius = circles.take(rows)
+        x, y, radius = circles if len(rows) == len(circles.x) else circles.take(rows)
         self.largest = float(radius.max())
         self._left, self._top = float(x.min()), float(y.min())
         self._spans = float(x.max()) - self._left, float(y.max()) - self._top

@@ -93,7 +93,8 @@ class Shapes:
             own_x, own_y = vertices[vertex].T
             corners = np.column_stack(turned(own_x, own_y, cos[body], sin[body]))
         ids = np.array(bodies["id"])
-        return Shapes(x, y, radius, np.cumsum(count) - count, count, corners, ids)._with_parts()
+        shapes = Shapes(x, y, radius, np.cumsum(count) - count, count, corners, ids)
+        return shapes._with_parts() if len(corners) else shapes
 
     def _with_parts(self) -> "Shapes":
         shape, corner = expand(self.first, self.count)
@@ -127,6 +128,8 @@ class Shapes:
         return Circles(self.x, self.y, self.radius)
 
     def take(self, rows: Indices | Flags | slice) -> "Shapes":
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
+            rows = rows.nonzero()[0]  # Once, and not for every column.
         first, count = self.first[rows], self.count[rows]
         parts = self.parts and Parts(
             self.parts.shapes, self.parts.first[rows], self.parts.counts[rows]

@@ -66,7 +66,7 @@ class Roster:
     def declare_bodies(self, variants: Variants, count: int | None) -> ObjectGroup:
         """Number a ball, a body or a group's members."""
         for place, declared in reversed(list(enumerate(variants.tables))):
-            type: ObjectType = "body" if getattr(declared, "shape", None) else "ball"
+            type: ObjectType = "body" if vars(declared).get("shape") else "ball"
             group = self.declare(declared.name, type, declared, 0 if place else count)
             if place:
                 self.empty_variants.add(len(self.declarations) - 1)

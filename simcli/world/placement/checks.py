@@ -91,8 +91,8 @@ def outside(world: World, shapes: Shapes, pairs: PairFilter) -> Iterator[tuple[i
     for wall, depth in zip(world.walls, beyond, strict=True):
         if wall == NOBODY and not world.periodic:
             continue
-        rows = np.flatnonzero(depth > slack)
-        if not world.periodic:
+        (rows,) = (depth > slack).nonzero()
+        if len(rows) and not world.periodic:
             rows = rows[pairs.collide(shapes.owner[rows], np.full(len(rows), wall))]
         for row in rows.tolist():
             if world.periodic:
