@@ -46,7 +46,7 @@ def band(medium: Medium, wave: WaveRow, span: tuple[float, float]) -> tuple[floa
 @kernel
 def _in_band(x: float, y: float, radius: float, radii: tuple[float, float]) -> bool:
     square, inner, outer = x * x + y * y, max(0.0, radii[0] - radius), radii[1] + radius
-    return inner * inner <= square and square <= outer * outer
+    return (inner * inner <= square) & (square <= outer * outer)
 
 
 @kernel
@@ -77,18 +77,12 @@ def gather(
 
     Returns how many they are.
     """
-    radii, count = band(medium, wave, span), 0
     visits, horizon = waves.visits[rows_of(wave.visits)], waves.sectors[rows_of(wave.sectors)]
-    rows = near_ring(targets.tree, wave.x, wave.y, radii[0], radii[1])
-    shades = medium.absorb == Absorb.SHADOW
-    for k in range(len(rows)):
-        row = int(rows[k])
-        bound = targets.bounds[row]
-        x, y, radius = bound.x - wave.x, bound.y - wave.y, bound.radius + medium.margin
-        if not _in_band(x, y, bound.radius, radii):
-            continue
-        turns = turns_of(x, y, radius) if shades else (0.0, FULL_TURN)
-        if hides(horizon, turns, length(x, y) - radius):
+    count = 0
+    for k in range(_list_near(medium, targets, wave, band(medium, wave, span), candidates)):
+        near = candidates[k]
+        row, turns = int(near.row), (near.first_turn, near.last_turn)
+        if hides(horizon, turns, near.distance):
             continue
         target = targets.rows[row]
         if (row < targets.first_body or medium.hits_bodies) and _is_new(wave, visits, target):
@@ -101,6 +95,30 @@ def gather(
             candidate.row, candidate.t, candidate.stale = row, -math.inf, 1
             candidate.first_turn, candidate.last_turn = turns
             count += 1
+    return count
+
+
+@inlined
+def _list_near(
+    medium: Medium,
+    targets: Targets,
+    wave: WaveRow,
+    radii: tuple[float, float],
+    candidates: Rows[Candidate],
+) -> int:
+    """List the directions and the least distance of each bound that reaches between two radii.
+
+    With no branch to foresee, the roots and loads of one target overlap those of the next.
+    """
+    rows, count = near_ring(targets.tree, wave.x, wave.y, radii[0], radii[1]), 0
+    shades = medium.absorb == Absorb.SHADOW
+    for k in range(len(rows)):
+        bound, near = targets.bounds[rows[k]], candidates[count]
+        x, y, radius = bound.x - wave.x, bound.y - wave.y, bound.radius + medium.margin
+        near.row, near.distance = rows[k], length(x, y) - radius
+        near.first_turn, near.last_turn = turns_of(x, y, radius) if shades else (0.0, FULL_TURN)
+        count += int(_in_band(x, y, bound.radius, radii))
+        prefetch(targets.rows, rows[k])
     return count
 
 

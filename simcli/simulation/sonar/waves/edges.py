@@ -18,7 +18,7 @@ BLUR = 1e-14
 """Rounding moves a meeting and a direction by under half this share of the lengths in them."""
 
 
-class Edge(NamedTuple):
+class ShadowEdge(NamedTuple):
     """The direction of a shadow's edge, and a factor for `past_edge`: 0 if there is none."""
 
     ux: float
@@ -27,12 +27,12 @@ class Edge(NamedTuple):
 
 
 @kernel
-def no_edge() -> Edge:
-    return Edge(0.0, 0.0, 0.0)
+def no_edge() -> ShadowEdge:
+    return ShadowEdge(0.0, 0.0, 0.0)
 
 
 @kernel
-def past_edge(edge: Edge, piece: Piece, radius: float) -> float:
+def past_edge(edge: ShadowEdge, piece: Piece, radius: float) -> float:
     """Above 1, the ring touches the piece. Below −1, it does not."""
     x, y = radius * edge.ux, radius * edge.uy
     if piece.sweep == 0.0:
@@ -45,7 +45,7 @@ def past_edge(edge: Edge, piece: Piece, radius: float) -> float:
 @kernel
 def sole_edge(
     horizon: Rows[Sector], piece: Piece, radius: float, travel: float, swing: float
-) -> Edge:
+) -> ShadowEdge:
     """The edge that alone decides a touch, while ring and piece move by less than `travel`.
 
     The piece turns by less than `swing` radians. Each place where the two cross must stay a
@@ -83,5 +83,5 @@ def sole_edge(
         # As in `reaches`, the shadow is a sliver wider than its sector.
         ux, uy = heading(after.start + (SLIVER if opens else -SLIVER))
         sign = -1.0 if opens == (sine > 0.0) else 1.0
-        edge = Edge(ux, uy, sign / (size * BLUR * (radius + size)))
+        edge = ShadowEdge(ux, uy, sign / (size * BLUR * (radius + size)))
     return edge

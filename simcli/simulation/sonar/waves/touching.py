@@ -25,7 +25,7 @@ from simcli.simulation.sonar.layout import Medium
 from simcli.simulation.sonar.targets.layout import Leg, TargetRow
 from simcli.simulation.sonar.targets.poses import placed, pose_at, rim_speed, top_speed
 from simcli.simulation.sonar.waves.clearance import DOUBT, Approach, clearance, crossing
-from simcli.simulation.sonar.waves.edges import Edge, no_edge, past_edge, sole_edge
+from simcli.simulation.sonar.waves.edges import ShadowEdge, no_edge, past_edge, sole_edge
 from simcli.simulation.sonar.waves.growth import floor, last_tick, radius_at, tick_time
 from simcli.simulation.sonar.waves.horizon import reaches
 from simcli.simulation.sonar.waves.layout import Scratch, Sector, WaveRow
@@ -183,7 +183,7 @@ def _bisect(
     piece: PieceRow,
     step: tuple[float, float],
     side: int,
-    edge: Edge,
+    edge: ShadowEdge,
     scratch: Scratch,
 ) -> tuple[float, Spot]:
     early, late = step
