@@ -47,8 +47,9 @@ def rows() -> Iterator[Row]:
         def on_the_spot(command: Command) -> Command:
             return replace(command, env={"SIMCLI_CACHE_DIR": str(folder / "kernels")})
 
+        # A draft has all the kernels of its scenario, and less of a run to hide a wait in.
         runs = {
-            path.stem: from_wheel(simcli("run", path.stem, "-o", folder / path.stem))
+            path.stem: from_wheel(simcli("run", path.stem, "--draft", "-o", folder / path.stem))
             for path in sorted(SCENARIOS.glob("*.toml"))
         }
         yield _first_runs(runs)
@@ -88,7 +89,9 @@ def _first_runs(runs: dict[str, Command]) -> Row:
     worst = max(ratios, key=ratios.get)
     first, second = pairs[worst]
     notes = f"the worst of {len(runs)} scenarios is `{worst}`: {first:.2f} s against {second:.2f} s"
-    return Row("From the wheel, a first run against the second", ratios[worst], target, notes)
+    return Row(
+        "From the wheel, a first `--draft` run against the second", ratios[worst], target, notes
+    )
 
 
 def _kernels(name: str, *sides: Command) -> Row:
