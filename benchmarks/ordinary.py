@@ -7,8 +7,6 @@ from benchmarks.harness import Row, at_most
 from benchmarks.ordinary_scenes import COUNTS, fault, scene
 
 SCENES = 1000
-CRUSHES = (302, 354)
-"""In these a spinning bar comes down on the flat top of a box, which has nowhere to go."""
 
 
 def timed(seed):
@@ -20,12 +18,8 @@ def rows():
     for seed in range(20):  # Loads the kernels.
         timed(seed)
     faults, times = zip(*map(timed, range(SCENES)), strict=True)
-    faulty = [
-        f"seed {seed}: {found}"
-        for seed, found in enumerate(faults)
-        if found and not (seed in CRUSHES and "has no room left" in found)
-    ]
-    work = f"Of {SCENES:,} ordinary scenes, those that lose a body, or fail but by a crush"
+    faulty = [f"seed {seed}: {found}" for seed, found in enumerate(faults) if found]
+    work = f"Of {SCENES:,} ordinary scenes, those that fail or lose a body"
     yield Row(work, len(faulty), at_most(0), "; ".join(faulty), unit="")
     for place, count in enumerate(COUNTS):
         seeds = range(place, SCENES, len(COUNTS))

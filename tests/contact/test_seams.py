@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from simcli.jit.rows import table
-from simcli.simulation.contact.layout import Weld
+from simcli.simulation.contact.scenery.layout import Weld
 from tests.contact.scenes import TRIANGLE, box, falling, segment, simulation, state_at
 
 LEVEL = 500

@@ -8,7 +8,8 @@ import shapely
 
 import simcli
 from simcli.jit.rows import table
-from simcli.simulation.contact.layout import NONE, Pair
+from simcli.simulation.contact.broadphase.layout import Pair
+from simcli.simulation.contact.layout import NONE
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.setup import build_space
 from simcli.simulation.engine import Engine

@@ -10,6 +10,7 @@ from simcli.simulation.contact.bodies import (
     set_inner_radius,
 )
 from simcli.simulation.contact.broadphase.grid import file_afresh, unfile, withdraw
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.broadphase.pairs import may_pair, next_pair, void_pair, void_pairs
 from simcli.simulation.contact.dynamics.constraints import is_held, remeasure
 from simcli.simulation.contact.dynamics.integration.courses import (
@@ -20,16 +21,7 @@ from simcli.simulation.contact.dynamics.integration.courses import (
 )
 from simcli.simulation.contact.dynamics.islands import wake, wake_partners
 from simcli.simulation.contact.jobs import replan_at
-from simcli.simulation.contact.layout import (
-    NONE,
-    SIDES,
-    Body,
-    Collider,
-    ContactState,
-    Pair,
-    ShapeKind,
-    Space,
-)
+from simcli.simulation.contact.layout import NONE, SIDES, Body, Collider, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.crossings import depth
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.paths import forget_pose, launch, rebase, redirect
@@ -210,7 +202,7 @@ def refilter(space: Space, body: Body) -> None:
         link = int(shape.first_pair)
         while link != NONE:
             pair = space.pairs[link]
-            link = next_pair(pair, index)
+            link = next_pair(space, link, index)
             is_live = pair.state != ContactState.VOID and pair.state != ContactState.WITHIN
             if is_live and not may_pair(space, pair.body_a, pair.body_b):
                 _release(space, pair, int(pair.body_a))
@@ -247,7 +239,7 @@ def _set_material(space: Space, body: Body, restitution: float, friction: float)
         link = int(shape.first_pair)
         while link != NONE:
             remeasure(space, space.pairs[link])
-            link = next_pair(space.pairs[link], index)
+            link = next_pair(space, link, index)
         index = int(shape.next_shape)
 
 
@@ -281,7 +273,7 @@ def _let_fall(space: Space, body: Body) -> None:
         while link != NONE:
             pair = space.pairs[link]
             _release(space, pair, int(pair.body_b if pair.a == index else pair.body_a))
-            link = next_pair(pair, index)
+            link = next_pair(space, link, index)
         index = int(space.shapes[index].next_shape)
 
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from simcli.errors import SimulationError
 from simcli.records.objects import Objects
-from simcli.simulation.contact.layout import ContactState, Space
+from simcli.simulation.contact.broadphase.layout import ContactState
+from simcli.simulation.contact.layout import Space
 
 
 def crush(space: Space, objects: Objects) -> SimulationError:

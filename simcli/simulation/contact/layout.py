@@ -1,4 +1,4 @@
-"""The contact solver's tables. A normal points from a pair's `a`, which is free, to its `b`."""
+"""The contact solver's bodies and shapes, and the tuple of all its tables."""
 
 from enum import IntEnum
 from typing import Annotated, NamedTuple
@@ -7,8 +7,19 @@ from simcli.jit.lanes import quad
 from simcli.jit.marks import Bound
 from simcli.jit.rows import Int32, Int64, Row, Rows
 from simcli.numerics.heap import Entry
+from simcli.simulation.contact.broadphase.layout import Pair, Proximity
 from simcli.simulation.contact.dynamics.integration.layout import Course
-from simcli.simulation.contact.dynamics.layout import Constraint, ConstraintPoint, Party, SolverBody
+from simcli.simulation.contact.dynamics.layout import (
+    Anchors,
+    Constraint,
+    ConstraintPoint,
+    Manifold,
+    Party,
+    ShockContact,
+    SolverBody,
+)
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
+from simcli.simulation.contact.scenery.layout import Weld
 from simcli.simulation.state.layout import State
 
 NONE = -1
@@ -66,22 +77,13 @@ class Pairing(IntEnum):
     """It is the circle round such a body, which meets the sensors and open sides for all of it."""
 
 
-class ContactState(IntEnum):
-    FREE = 0
-    ADJACENT = 1
-    """Touching, but nothing has pressed the two together: any approach is still an impact."""
-    LASTING = 2
-    WITHIN = 3
-    """A body whose centre is in a sensor."""
-    VOID = 4
-    """One of the two has left the world."""
-
-
 class JobKind(IntEnum):
     TICK = 0
     REPLAN = 1
     MEET = 2
     REVISE = 3
+    PLAN = 4
+    """The second half of a tick's start: new boxes, and then a look at every pair."""
 
 
 class Body(Row):
@@ -211,6 +213,7 @@ class Shape(Row):
     task: Int32
     vertex_room: Int32
     """The rows of vertices that it keeps when it is reused."""
+    next_to_fit: Int32
     unpaired: Int32
     """It must look for pairs, even if its box still holds it."""
 
@@ -233,105 +236,6 @@ class Vertex(Row):
     own_y: float
     own_nx: float
     own_ny: float
-
-
-class Weld(Row):
-    """An edge that a longer one stands for. These are sorted by their leads, and along each."""
-
-    piece: Int32
-    lead: Int32
-    """Shapes. NONE leads an edge that lies between two solids."""
-    x: float
-    y: float
-    reach: float
-    """The piece's own end and reach, which a lead has given up."""
-
-
-class Pair(Row):
-    """Two shapes whose boxes overlap."""
-
-    clearance: float
-    """Their gap will be at least this at the tick's end. A lasting one is taken to have `play`."""
-    play: float
-    """How far a lasting contact may move in a tick without a search for impacts; else −∞."""
-    nx: float
-    ny: float
-    """The axis along which that gap lies, or (0, 0) if it may close from any side."""
-    a: Int32
-    b: Int32
-    next_a: Int32
-    next_b: Int32
-    state: Int32
-    lane: Int32
-    """Counted through all constraints; NONE unless it is held and awake."""
-    body_a: Int32
-    body_b: Int32
-    slop: float
-    give: float
-    leeway: float
-    """The two add up to the speed at which a lasting contact yields."""
-    mark: Int64
-    inner_radius: float
-    due: float
-    quiet_until: float
-    """An impact before then continues the last touch."""
-    struck: float
-    next_queued: Int32
-    face: Int32
-    """The vertex whose edge parted two polygons best."""
-    face_gap: float
-    grip: float
-    """The share of its friction that a press has left it."""
-    sunk: float
-    """How deep its points lay when last seen."""
-    normal_impulse: Annotated[Rows[float], 2]
-    """This and the rest are kept here while a held pair has no lane."""
-    tangent_impulse: Annotated[Rows[float], 2]
-    late_normal: Annotated[Rows[float], 2]
-    late_tangent: Annotated[Rows[float], 2]
-    arm: Annotated[Rows[float], 2]
-
-
-class ContactPoint(Row):
-    """A point at which a pair is close. The tangent is (−ny, nx)."""
-
-    x: float
-    y: float
-    nx: float
-    ny: float
-    an: float
-    """The lever arm, in a, of an impulse along the normal."""
-    at: float
-    bn: float
-    bt: float
-    gap: float
-    rate: float
-    curve: float
-    """With `rate`, the gap's first two derivatives if neither body accelerates."""
-    allowance: float
-    """How far the two can slide with the same features in touch; negative if that is unknown."""
-    is_round: Int64
-    """Neither of those is a face."""
-    belt: float
-    normal_mass: float
-    tangent_mass: float
-    twist: float
-    """The slip that a unit normal impulse causes."""
-    normal_impulse: float
-    tangent_impulse: float
-    """Both act on b."""
-    least_impulse: float
-
-
-class ShockContact(Row):
-    """A lasting pair that a blow has reached. Contact n has the points 2n and 2n + 1."""
-
-    pair: Int32
-    points: Int32
-    """NONE until it is measured."""
-    restitution: float
-    slow: float
-    """A slower approach is left to the substeps."""
 
 
 class Job(Entry):
@@ -388,11 +292,19 @@ class Run(Row):
     """The obstacles that can move."""
     enlisted: Int32
     constraints: Int32
-    first_open: Annotated[Rows[Int32], 2]
-    """Of the constraints with a lane to spare: those with one point, and those with two."""
+    constraint_points: Int32
+    first_open: Annotated[Rows[Int32], 3]
+    """For each Form, of the constraints with a lane to spare."""
     first_queued: Int32
-    vacated: Int32
-    """How many lanes have been given up since they were last dealt."""
+    doubts: Int32
+    """The pairs that may meet in this tick are listed in so many of the proximities."""
+    first_new_pair: Int32
+    is_large: Int32
+    """The tables outgrow the processor's cache, so it pays to prefetch rows."""
+    first_to_fit: Int32
+    """Of the shapes that need a new box for this tick."""
+    dealt: Int32
+    """How many lanes have been taken or given up since the last repacking."""
     unsettled: Int32
     has_belts: Int32
     resists_rolling: Int32
@@ -423,10 +335,13 @@ class Space(NamedTuple):
     vertices: Rows[Vertex]
     welds: Rows[Weld]
     pairs: Rows[Pair]
+    proximities: Rows[Proximity]
     points: Rows[ContactPoint]
     """Room for those of two pairs."""
     constraints: Rows[Constraint]
+    manifolds: Rows[Manifold]
     constraint_points: Rows[ConstraintPoint]
+    anchors: Rows[Anchors]
     solver_bodies: Rows[SolverBody]
     enlisted: Rows[Int32]
     """The bodies that take part in this tick's substeps; or, between ticks, in a shock."""

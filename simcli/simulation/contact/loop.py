@@ -8,8 +8,9 @@ from simcli.simulation.contact.changes import cross, lacks_room
 from simcli.simulation.contact.dynamics.impacts import strike
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.layout import MOST_STRAIN, NONE, JobKind, ShapeKind, Space
+from simcli.simulation.contact.planning import fit_next, look_ahead, plan_pairs, replan
 from simcli.simulation.contact.scenery.welds import body_at
-from simcli.simulation.contact.tick import begin_tick, look_ahead, replan
+from simcli.simulation.contact.tick import begin_tick
 from simcli.simulation.state.layout import Request
 from simcli.simulation.state.reporting import buffers_are_full
 
@@ -25,9 +26,13 @@ def run_jobs(space: Space, until: float, inclusive: bool) -> bool:
             ledger.request = Request.ROOM.value
         elif run.work > _WORK_IN_A_BATCH or buffers_are_full(space.state):
             ledger.request = Request.PAUSE.value
+        elif run.first_to_fit != NONE:
+            fit_next(space)
         else:
             _do_first_job(space)
-            run.refiling &= job.kind == JobKind.REPLAN and job.t == run.now
+            run.refiling &= (
+                job.kind in (JobKind.PLAN.value, JobKind.REPLAN.value) and job.t == run.now
+            )
         if run.victim != NONE:
             ledger.request = Request.FAULT.value
         if ledger.attention or ledger.request != Request.NOTHING:
@@ -46,6 +51,8 @@ def _do_first_job(space: Space) -> None:
     if kind == JobKind.TICK:
         run.refiling = 1
         begin_tick(space)
+    elif kind == JobKind.PLAN:
+        plan_pairs(space)
     elif kind == JobKind.MEET:
         _meet(space, subject)
     elif kind == JobKind.REVISE:

@@ -7,9 +7,10 @@ from simcli.geometry.parabola import Path, position, velocity
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import RADIANS_PER_DEGREE, cos_sin, small_turn
+from simcli.simulation.contact.broadphase.layout import Proximity
 from simcli.simulation.contact.dynamics.integration.courses import revise_at, row_of
 from simcli.simulation.contact.jobs import replan_at
-from simcli.simulation.contact.layout import NONE, Body, Pair, Shape, Space, Vertex
+from simcli.simulation.contact.layout import NONE, Body, Shape, Space, Vertex
 from simcli.simulation.state.reporting import log_event, log_piece
 
 
@@ -131,11 +132,11 @@ def set_pace(body: Body, shape: Shape, horizon: float) -> None:
 
 
 @inlined
-def closing(pair: Pair, a: Shape, b: Shape, horizon: float) -> float:
+def closing(near: Proximity, a: Shape, b: Shape, horizon: float) -> float:
     """A bound on how far a pair's gap can close in the rest of this tick."""
     vx, vy = a.vx - b.vx, a.vy - b.vy
-    any_side = (pair.nx * pair.nx + pair.ny * pair.ny < 0.5) * (abs(vx) + abs(vy))
-    return max((vx * pair.nx + vy * pair.ny) + any_side, 0.0) * horizon + (a.stray + b.stray)
+    any_side = (near.nx * near.nx + near.ny * near.ny < 0.5) * (abs(vx) + abs(vy))
+    return max((vx * near.nx + vy * near.ny) + any_side, 0.0) * horizon + (a.stray + b.stray)
 
 
 @kernel

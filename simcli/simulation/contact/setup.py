@@ -8,22 +8,21 @@ from simcli.jit.marks import UNBOUND, entry_point
 from simcli.jit.rows import Int32, R, Rows, aligned_table, int32s, table
 from simcli.records.tables import grown
 from simcli.simulation.contact.bodies import MARGIN, create_body, most_parts
+from simcli.simulation.contact.broadphase.layout import Pair, Proximity
 from simcli.simulation.contact.calls import adopt_gravity
 from simcli.simulation.contact.dynamics.integration.layout import Course
-from simcli.simulation.contact.dynamics.layout import Constraint, ConstraintPoint, Party, SolverBody
-from simcli.simulation.contact.dynamics.shocks import MOST_CONTACTS
-from simcli.simulation.contact.layout import (
-    LEVELS,
-    NONE,
-    SIDES,
-    ContactPoint,
-    Job,
-    JobKind,
-    Pair,
-    Run,
+from simcli.simulation.contact.dynamics.layout import (
+    Anchors,
+    Constraint,
+    ConstraintPoint,
+    Manifold,
+    Party,
     ShockContact,
-    Space,
+    SolverBody,
 )
+from simcli.simulation.contact.dynamics.shocks import MOST_CONTACTS
+from simcli.simulation.contact.layout import LEVELS, NONE, SIDES, Job, JobKind, Run, Space
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.paths import launch, pose
 from simcli.simulation.contact.scenery.setup import build_scenery
 from simcli.simulation.contact.scenery.welding import weld
@@ -60,6 +59,7 @@ def refitted(space: Space, state: State) -> Space:
     bodies, pairs = int(run.first_free_body) + slots, int(run.pairs)
     shapes = int(run.shapes) + slots - (int(run.bodies) - int(run.first_free_body))
     shapes += most_parts(state)
+    more_pairs = grown(space.pairs, pairs + shapes)
     constraints = _aligned(Constraint, space.constraints, int(run.constraints) + 1)
     if run.cell:
         _allow_for_motion(space, state)
@@ -69,9 +69,12 @@ def refitted(space: Space, state: State) -> Space:
         bodies=grown(space.bodies, bodies),
         shapes=grown(space.shapes, shapes),
         vertices=grown(space.vertices, run.vertices + 3 * most_parts(state)),
-        pairs=grown(space.pairs, pairs + shapes),
+        pairs=more_pairs,
+        proximities=_aligned(Proximity, space.proximities, len(more_pairs)),
         constraints=constraints,
         constraint_points=_aligned(ConstraintPoint, space.constraint_points, 2 * len(constraints)),
+        manifolds=_aligned(Manifold, space.manifolds, len(constraints)),
+        anchors=_aligned(Anchors, space.anchors, 2 * len(constraints)),
         solver_bodies=_aligned(SolverBody, space.solver_bodies, bodies),
         enlisted=grown(space.enlisted, bodies),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 4 * shapes + 3),
@@ -119,9 +122,12 @@ def _empty_space(world: World, state: State) -> Space:
         vertices=scenery.vertices,
         welds=welds,
         pairs=table(Pair, 0),
+        proximities=table(Proximity, 0),
         points=table(ContactPoint, 4),
         constraints=table(Constraint, 0),
         constraint_points=table(ConstraintPoint, 0),
+        manifolds=table(Manifold, 0),
+        anchors=table(Anchors, 0),
         solver_bodies=table(SolverBody, 0),
         enlisted=int32s([]),
         parties=table(Party, 2),
@@ -158,8 +164,8 @@ def _run(world: World, state: State) -> Rows[Run]:
     )
     run.width, run.height = world.width, world.height
     run.touch, run.precision = state.environment.touch, 1e-14 * world.extent
-    run.victim = run.spare_shape = run.first_queued = run.first_open[0] = run.first_open[1] = NONE
-    run.refiling = 1
+    run.victim = run.spare_shape = run.first_queued = runs["first_open"] = NONE
+    run.first_to_fit, run.refiling = NONE, 1
     return runs
 
 

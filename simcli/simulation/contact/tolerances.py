@@ -4,17 +4,10 @@ import math
 
 from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.integration.layout import Treatment
-from simcli.simulation.contact.layout import (
-    GIVE,
-    STIFFNESS,
-    USUAL_TICK_RATE,
-    Collider,
-    ContactPoint,
-    ContactState,
-    Pair,
-    Run,
-)
+from simcli.simulation.contact.layout import GIVE, STIFFNESS, USUAL_TICK_RATE, Collider, Run
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.world.layout import GRAZE, combined
 
 IDLE = 2e-3

@@ -18,7 +18,7 @@ from simcli.simulation.contact.broadphase.boxes import (
     swept_box,
 )
 from simcli.simulation.contact.broadphase.pairs import next_pair, pair_up, partner, void_pairs
-from simcli.simulation.contact.layout import LEVELS, NONE, SIDES, Body, ContactState, Shape, Space
+from simcli.simulation.contact.layout import LEVELS, NONE, SIDES, Body, Shape, Space
 from simcli.simulation.contact.paths import pose_shape
 
 _LEAD = 10.0
@@ -105,7 +105,7 @@ def withdraw(space: Space, body: Body) -> None:
         shape = space.shapes[index]
         unfile(space, shape)
         void_pairs(space, index)
-        shape.due = math.inf
+        shape.due, shape.unpaired = math.inf, 0
         index = int(shape.next_shape)
 
 
@@ -152,14 +152,14 @@ def unfile(space: Space, shape: Shape) -> None:
 
 @inlined
 def _find_pairs(space: Space, index: int) -> None:
-    run, shapes, pairs = space.run[0], space.shapes, space.pairs
+    run, shapes = space.run[0], space.shapes
     shape = shapes[index]
     run.stamp += 1
     link = int(shape.first_pair)
     while link != NONE:
-        if pairs[link].state != ContactState.VOID:
-            shapes[partner(pairs[link], index)].mark = run.stamp
-        link = next_pair(pairs[link], index)
+        if space.proximities[link].play < math.inf:
+            shapes[partner(space.proximities[link], index)].mark = run.stamp
+        link = next_pair(space, link, index)
 
     count = _list_boxes(space, shape)
     for other in space.scratch[:count]:

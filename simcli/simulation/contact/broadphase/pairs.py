@@ -6,16 +6,9 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.records.layout import NOBODY
 from simcli.simulation.contact.broadphase.boxes import boxes_overlap
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair, Proximity
 from simcli.simulation.contact.dynamics.constraints import set_free
-from simcli.simulation.contact.layout import (
-    NONE,
-    NOT_QUEUED,
-    ContactState,
-    Pair,
-    Pairing,
-    ShapeKind,
-    Space,
-)
+from simcli.simulation.contact.layout import NONE, NOT_QUEUED, Pairing, ShapeKind, Space
 from simcli.simulation.contact.tolerances import usual_give
 from simcli.simulation.lifecycle.sensors import place_around
 from simcli.simulation.state.filters import collides
@@ -25,14 +18,20 @@ _BLOCK = 1024
 
 
 @inlined
-def next_pair(pair: Pair, shape: int) -> int:
+def next_pair(space: Space, link: int, shape: int) -> int:
     """The next in the list of this shape's pairs."""
-    return int(pair.next_a if pair.a == shape else pair.next_b)
+    near = space.proximities[link]
+    return int(near.next_a if near.a == shape else near.next_b)
 
 
 @inlined
-def partner(pair: Pair, shape: int) -> int:
-    return int(pair.b if pair.a == shape else pair.a)
+def partner(near: Proximity, shape: int) -> int:
+    return int(near.b if near.a == shape else near.a)
+
+
+@inlined
+def is_lasting(near: Proximity) -> bool:
+    return abs(near.play) < math.inf
 
 
 @inlined
@@ -54,9 +53,10 @@ def pair_up(space: Space, one: int, other: int) -> None:
     if unfit in (first.task, second.task) or not may_pair(space, second.body, first.body):
         return
     in_order = space.bodies[first.body].id < space.bodies[second.body].id
-    pair = space.pairs[run.pairs]
+    pair, near = space.pairs[run.pairs], space.proximities[run.pairs]
     pair.a, pair.b = (low, high) if in_order and first.body >= run.first_free_body else (high, low)
     pair.body_a, pair.body_b = shapes[pair.a].body, shapes[pair.b].body
+    near.a, near.b, pair.row = pair.a, pair.b, run.pairs
     pair.face, pair.lane, pair.next_queued = NONE, NONE, NOT_QUEUED
     pair.sunk, pair.due, pair.struck = 0.0, math.inf, -math.inf
     set_free(space, pair)
@@ -73,17 +73,18 @@ def pair_up(space: Space, one: int, other: int) -> None:
 
 @inlined
 def _link(space: Space, index: int) -> None:
-    pair = space.pairs[index]
-    a, b = space.shapes[pair.a], space.shapes[pair.b]
-    pair.next_a, pair.next_b = a.first_pair, b.first_pair
+    near = space.proximities[index]
+    a, b = space.shapes[near.a], space.shapes[near.b]
+    near.next_a, near.next_b = a.first_pair, b.first_pair
     a.first_pair = b.first_pair = index
-    a.scenery_pairs += pair.body_b < space.run[0].first_free_body and b.kind < ShapeKind.SENSOR
+    a.scenery_pairs += b.body < space.run[0].first_free_body and b.kind < ShapeKind.SENSOR
 
 
 @kernel
 def void_pair(space: Space, pair: Pair) -> None:
     set_free(space, pair)
-    pair.state, pair.due, pair.clearance = ContactState.VOID.value, math.inf, math.inf
+    pair.state, pair.due = ContactState.VOID.value, math.inf
+    space.proximities[pair.row].play = math.inf
 
 
 @inlined
@@ -93,47 +94,59 @@ def void_pairs(space: Space, index: int) -> None:
     while link != NONE:
         pair = space.pairs[link]
         void_pair(space, pair)
-        link = next_pair(pair, index)
+        link = next_pair(space, link, index)
     space.shapes[index].first_pair, space.shapes[index].scenery_pairs = NONE, 0
 
 
 @kernel
 def tidy_pairs(space: Space) -> None:
-    """Drop the pairs that have drifted apart, and sort the others by the block of their `a`."""
-    run, shapes, pairs, places = space.run[0], space.shapes, space.pairs, space.scratch
-    blocks = run.shapes // _BLOCK + 2
-    for block in range(blocks):
-        places[block] = 0
-    kept = 0
+    """Drop the pairs that have drifted apart."""
+    run, shapes, kept = space.run[0], space.shapes, 0
     for index in range(run.pairs):
-        pair = pairs[index]
-        if pair.state == ContactState.VOID:
-            continue
-        if pair.state != ContactState.FREE or boxes_overlap(shapes[pair.a], shapes[pair.b]):
-            places[pair.a // _BLOCK + 1] += 1
-            pairs[kept] = pairs[index]
+        near = space.proximities[index]
+        is_near = boxes_overlap(shapes[near.a], shapes[near.b])
+        if near.play < math.inf and (is_near or space.pairs[index].state != ContactState.FREE):
+            _move(space, index, kept)
             kept += 1
     run.pairs, run.tidy_at = kept, kept + kept // 4 + 16
+    if run.shapes > 2 * _BLOCK:
+        _sort_pairs(space)
 
-    # A counting sort. Until it is linked again, a pair's `next_a` is the place where it belongs.
-    for block in range(1, blocks):
-        places[block] += places[block - 1]
-    for index in range(kept):
-        block = pairs[index].a // _BLOCK
-        pairs[index].next_a = places[block]
-        places[block] += 1
     for index in range(run.shapes):
         shapes[index].first_pair, shapes[index].scenery_pairs = NONE, 0
     run.first_queued = NONE
     for index in range(kept):
-        while pairs[index].next_a != index:
-            goal = int(pairs[index].next_a)
-            pairs[kept] = pairs[goal]
-            pairs[goal] = pairs[index]
-            pairs[index] = pairs[kept]
         _link(space, index)
-        pair = pairs[index]
+        pair = space.pairs[index]
+        pair.row = index
         if pair.lane != NONE:
             space.constraints[pair.lane // LANES].pair[pair.lane % LANES] = index
         if pair.next_queued != NOT_QUEUED:
             pair.next_queued, run.first_queued = run.first_queued, index
+
+
+@inlined
+def _sort_pairs(space: Space) -> None:
+    """By the block of their `a`: a counting sort, whose cycles go through the spare row."""
+    run, proximities, places = space.run[0], space.proximities, space.scratch
+    blocks = run.shapes // _BLOCK + 2
+    for block in range(blocks):
+        places[block] = 0
+    for near in proximities[: run.pairs]:
+        places[near.a // _BLOCK + 1] += 1
+    for block in range(1, blocks):
+        places[block] += places[block - 1]
+    for near in proximities[: run.pairs]:
+        near.scratch = places[near.a // _BLOCK]
+        places[near.a // _BLOCK] += 1
+    for index in range(run.pairs):
+        while proximities[index].scratch != index:
+            goal = proximities[index].scratch
+            _move(space, goal, run.pairs)
+            _move(space, index, goal)
+            _move(space, run.pairs, index)
+
+
+@kernel
+def _move(space: Space, source: int, goal: int) -> None:
+    space.pairs[goal], space.proximities[goal] = space.pairs[source], space.proximities[source]

@@ -49,7 +49,7 @@ def correct_islands(space: Space, age: float) -> None:
         c = space.constraints[row]
         share = gather(bodies, c.a, GAIN)[3]
         for k in range(c.points):
-            p = space.constraint_points[2 * row + k]
+            p = space.constraint_points[c.first_point + k]
             normal, tangent = _pattern(c, p)
             store(p.late_normal, load(p.late_normal) + share * normal)
             store(p.late_tangent, load(p.late_tangent) + share * tangent)
@@ -72,13 +72,13 @@ def _sum_pattern(space: Space, row: int, age: float) -> None:
     a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
     a_gain, b_gain = gather(bodies, c.a, GAIN), gather(bodies, c.b, GAIN)
     inverses = a[3], gather(bodies, c.a, TRAVEL)[3], b[3], gather(bodies, c.b, TRAVEL)[3]
-    power = a_gain[3]
+    power, belt = a_gain[3], load(space.manifolds[row].belt)
     for k in range(c.points):
-        p = space.constraint_points[2 * row + k]
+        p = space.constraint_points[c.first_point + k]
         normal, tangent = _pattern(c, p)
-        power = power + normal * (along_normal(p, a, b) + age * load(p.curve))
-        power = power + tangent * (along_tangent(p, a, b) + age * load(p.sway) + load(c.belt))
-        a_gain, b_gain = exchange(p, normal, tangent, a_gain, b_gain, inverses)
+        power = power + normal * (along_normal(c, p, a, b) + age * load(p.curve))
+        power = power + tangent * (along_tangent(p, a, b) + age * load(p.sway) + belt)
+        a_gain, b_gain = exchange(c, p, normal, tangent, a_gain, b_gain, inverses)
     scatter(bodies, c.a, GAIN, (a_gain[0], a_gain[1], a_gain[2], power))
     scatter(bodies, c.b, GAIN, b_gain)
 

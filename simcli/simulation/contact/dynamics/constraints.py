@@ -9,8 +9,9 @@ import math
 
 from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
-from simcli.simulation.contact.dynamics.layout import Constraint
-from simcli.simulation.contact.layout import NONE, NOT_QUEUED, ContactState, Pair, Run, Space
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
+from simcli.simulation.contact.dynamics.layout import Constraint, Form
+from simcli.simulation.contact.layout import NONE, NOT_QUEUED, Run, Space
 from simcli.simulation.contact.tolerances import usual_play
 
 _FULL = (1 << LANES) - 1
@@ -33,12 +34,12 @@ def enqueue(run: Run, pair: Pair, index: int) -> None:
 
 @kernel
 def make_lasting(space: Space, index: int) -> None:
-    pair = space.pairs[index]
+    pair, near = space.pairs[index], space.proximities[index]
     if pair.state == ContactState.LASTING:
         return
     pair.state, pair.quiet_until = ContactState.LASTING.value, math.inf
-    pair.nx = pair.ny = pair.clearance = 0.0
-    pair.play = usual_play(space.run[0], pair)
+    near.nx = near.ny = near.clearance = 0.0
+    near.play = usual_play(space.run[0], pair)
     if pair.lane == NONE:
         enqueue(space.run[0], pair, index)
     else:
@@ -49,47 +50,49 @@ def make_lasting(space: Space, index: int) -> None:
 def remeasure(space: Space, pair: Pair) -> None:
     """Have the next tick take a pair's geometry and friction afresh."""
     if pair.lane != NONE:
-        space.constraints[pair.lane // LANES].allowance[pair.lane % LANES] = -1.0
+        space.manifolds[pair.lane // LANES].allowance[pair.lane % LANES] = -1.0
 
 
 @kernel
 def set_free(space: Space, pair: Pair) -> None:
     """End a pair's contact, and forget its impulses."""
     vacate(space, pair)
-    pair.state, pair.leeway, pair.nx, pair.ny = ContactState.FREE.value, 0.0, 0.0, 0.0
-    pair.quiet_until = pair.clearance = pair.play = -math.inf
-    pair.grip = 1.0
+    near = space.proximities[pair.row]
+    pair.state, pair.leeway, pair.grip = ContactState.FREE.value, 0.0, 1.0
+    pair.quiet_until = near.clearance = near.play = -math.inf
+    near.nx = near.ny = 0.0
     for k in range(2):
         pair.normal_impulse[k] = pair.tangent_impulse[k] = pair.arm[k] = 0.0
         pair.late_normal[k] = pair.late_tangent[k] = 0.0
 
 
 @kernel
-def occupy(space: Space, index: int, points: int) -> None:
+def occupy(space: Space, index: int, form: int) -> None:
     """Give a pair a lane, with the impulses that it had. There must be a constraint to spare."""
     pair = space.pairs[index]
-    row = _open_constraint(space, pair, points)
+    row = _open_constraint(space, pair, form)
     c, n = space.constraints[row], 0
     while c.occupied >> n & 1:
         n += 1
     c.a[n], c.b[n], c.pair[n], pair.lane = pair.body_a, pair.body_b, index, row * LANES + n
     c.occupied |= 1 << n
     c.fresh |= 1 << n
-    for k in range(points):
-        p = space.constraint_points[2 * row + k]
+    for k in range(c.points):
+        p = space.constraint_points[c.first_point + k]
         p.normal_impulse[n], p.tangent_impulse[n] = pair.normal_impulse[k], pair.tangent_impulse[k]
         p.late_normal[n], p.late_tangent[n] = pair.late_normal[k], pair.late_tangent[k]
         p.an[n] = pair.arm[k]
     space.bodies[pair.body_a].held += 1
     space.bodies[pair.body_b].held += 1
+    space.run[0].dealt += 1
 
 
 @inlined
-def _open_constraint(space: Space, pair: Pair, points: int) -> int:
+def _open_constraint(space: Space, pair: Pair, form: int) -> int:
     """One that can take the pair. If that will fill it, it leaves the list of those open."""
     run, constraints = space.run[0], space.constraints
     other = int(pair.body_b) if pair.body_b >= run.first_free_body else NONE
-    before, row = NONE, int(run.first_open[points - 1])
+    before, row = NONE, int(run.first_open[form])
     for _ in range(_MOST_TRIES):
         if row == NONE:
             break
@@ -97,7 +100,7 @@ def _open_constraint(space: Space, pair: Pair, points: int) -> int:
         if not _involves(c, pair.body_a, other):
             spare = _FULL ^ c.occupied
             if spare & (spare - 1) == 0 and before == NONE:
-                run.first_open[points - 1] = c.next_open
+                run.first_open[form] = c.next_open
             elif spare & (spare - 1) == 0:
                 constraints[before].next_open = c.next_open
             return row
@@ -106,10 +109,12 @@ def _open_constraint(space: Space, pair: Pair, points: int) -> int:
     row = int(run.constraints)
     run.constraints += 1
     c = constraints[row]
-    c.points, c.occupied, c.fresh = points, 0, 0
+    c.form, c.points, c.occupied, c.fresh = form, 2 if form == Form.TWO_POINTS else 1, 0, 0
+    c.first_point = run.constraint_points
+    run.constraint_points += c.points
     for n in range(LANES):
         c.a[n] = c.b[n] = 0
-    c.next_open, run.first_open[points - 1] = run.first_open[points - 1], row
+    c.next_open, run.first_open[form] = run.first_open[form], row
     return row
 
 
@@ -129,29 +134,30 @@ def vacate(space: Space, pair: Pair) -> None:
     run, row, n = space.run[0], int(pair.lane // LANES), int(pair.lane % LANES)
     c = space.constraints[row]
     for k in range(c.points):
-        p = space.constraint_points[2 * row + k]
+        p = space.constraint_points[c.first_point + k]
         pair.normal_impulse[k], pair.tangent_impulse[k] = p.normal_impulse[n], p.tangent_impulse[n]
         pair.late_normal[k], pair.late_tangent[k] = p.late_normal[n], p.late_tangent[n]
         pair.arm[k] = p.an[n]
     if c.occupied == _FULL:
-        c.next_open, run.first_open[c.points - 1] = run.first_open[c.points - 1], row
+        c.next_open, run.first_open[c.form] = run.first_open[c.form], row
     c.occupied &= ~(1 << n)
     c.fresh &= c.occupied
     c.a[n], c.b[n], pair.lane = 0, 0, NONE
     space.bodies[pair.body_a].held -= 1
     space.bodies[pair.body_b].held -= 1
-    run.vacated += 1
+    run.dealt += 1
 
 
 @kernel
 def repack(space: Space) -> None:
     """Have all lanes dealt again in the order of the pairs, which closes the holes and keeps
     neighbours together in memory."""
-    run = space.run[0]
+    run, held = space.run[0], 0
     for index in range(run.pairs - 1, -1, -1):
         pair = space.pairs[index]
         if pair.lane != NONE:
             vacate(space, pair)
             enqueue(run, pair, index)
-    run.constraints = run.vacated = 0
-    run.first_open[0] = run.first_open[1] = NONE
+            held += 1
+    run.constraints, run.constraint_points, run.dealt = 0, 0, -held
+    run.first_open[0] = run.first_open[1] = run.first_open[2] = NONE

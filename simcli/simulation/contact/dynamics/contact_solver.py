@@ -13,6 +13,7 @@ acts at its start. The `late` share acts at the next tick's start, at the contac
 are then. So every impulse has one time and one place, and conserves angular momentum.
 """
 
+from simcli.jit.hints import prefetch
 from simcli.jit.lanes import (
     LANES,
     Lanes,
@@ -30,7 +31,13 @@ from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.dynamics.coarse_correction import correct_islands
 from simcli.simulation.contact.dynamics.constraints import make_lasting
 from simcli.simulation.contact.dynamics.integration.layout import Stage
-from simcli.simulation.contact.dynamics.layout import TRAVEL, VELOCITY, ConstraintPoint
+from simcli.simulation.contact.dynamics.layout import (
+    TRAVEL,
+    VELOCITY,
+    Constraint,
+    ConstraintPoint,
+    Form,
+)
 from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
 from simcli.simulation.contact.dynamics.wide import along_normal, along_tangent, exchange
 from simcli.simulation.contact.layout import STIFFNESS, SUBSTEPS, Space
@@ -81,24 +88,25 @@ def _solve_contacts(space: Space, h: float, substep: int) -> None:
         a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
         a_travel, b_travel = gather(bodies, c.a, TRAVEL), gather(bodies, c.b, TRAVEL)
         inverses = a[3], a_travel[3], b[3], b_travel[3]
-        friction = load(c.friction)
-        belt = load(c.belt) if space.run[0].has_belts else 0.0 * friction
+        belt = load(space.manifolds[row].belt) if space.run[0].has_belts else 0.0 * a[3]
         for k in range(c.points):
-            p = space.constraint_points[2 * row + k]
-            opened = along_normal(p, a_travel, b_travel)
-            normal, tangent = _solve_point(p, a, b, opened, friction, belt, h, substep)
-            a, b = exchange(p, normal, tangent, a, b, inverses)
+            p = space.constraint_points[c.first_point + k]
+            if space.run[0].is_large:
+                prefetch(space.constraint_points, c.first_point + k + 3)
+            opened = along_normal(c, p, a_travel, b_travel)
+            normal, tangent = _solve_point(c, p, a, b, opened, belt, h, substep)
+            a, b = exchange(c, p, normal, tangent, a, b, inverses)
         scatter(bodies, c.a, VELOCITY, a)
         scatter(bodies, c.b, VELOCITY, b)
 
 
 @inlined
 def _solve_point(
+    c: Constraint,
     p: ConstraintPoint,
     a: Quad,
     b: Quad,
     opened: Lanes,
-    friction: Lanes,
     belt: Lanes,
     h: float,
     substep: int,
@@ -113,13 +121,13 @@ def _solve_point(
     gap = (load(p.gap) + 0.5 * begun * begun * curve) + opened
     # An open gap may close within the substep, and no further.
     rate = middle * curve + maximum(gap * per_h, gap * (_LEAK * _STIFFNESS * per_h))
-    normal = (1.0 - _LEAK) * last_normal - load(p.normal_mass) * (along_normal(p, a, b) + rate)
+    normal = (1.0 - _LEAK) * last_normal - load(p.normal_mass) * (along_normal(c, p, a, b) + rate)
     normal = maximum(normal, 0.0)
 
-    slip = (along_tangent(p, a, b) + (middle * load(p.sway) + belt)) + (
-        normal - last_normal
-    ) * load(p.twist)
-    most = friction * normal
+    slip = along_tangent(p, a, b) + belt
+    if c.form != Form.CENTRAL:
+        slip = (slip + middle * load(p.sway)) + (normal - last_normal) * load(p.twist)
+    most = load(c.friction) * normal
     tangent = maximum(minimum(last_tangent - load(p.tangent_mass) * slip, most), -most)
 
     store(p.normal_impulse, normal)
@@ -154,18 +162,18 @@ def _relax_contacts(space: Space, age: float) -> None:
             continue
         a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
         inverses = a[3], gather(bodies, c.a, TRAVEL)[3], b[3], gather(bodies, c.b, TRAVEL)[3]
-        pressed = 0
+        m, pressed = space.manifolds[row], 0
         for k in range(c.points):
-            p = space.constraint_points[2 * row + k]
-            total, rate = load(p.total), along_normal(p, a, b) + age * load(p.curve)
+            p = space.constraint_points[c.first_point + k]
+            total, rate = load(p.total), along_normal(c, p, a, b) + age * load(p.curve)
             change = where(total > 0.0, maximum(-load(p.normal_mass) * rate, -total), 0.0)
             store(p.late_normal, load(p.late_normal) + change)
-            a, b = exchange(p, change, 0.0 * change, a, b, inverses)
+            a, b = exchange(c, p, change, 0.0 * change, a, b, inverses)
             pressed |= bits(total > 0.0)
-            unsettled |= bits((total > 0.0) & (abs(rate) > _SETTLED * load(c.fastest_approach)))
+            unsettled |= bits((total > 0.0) & (abs(rate) > _SETTLED * load(m.fastest_approach)))
         scatter(bodies, c.a, VELOCITY, a)
         scatter(bodies, c.b, VELOCITY, b)
-        pressed &= ~bits(load(c.widest_gap) > run.touch)
+        pressed &= ~bits(load(m.widest_gap) > run.touch)
         if pressed:
             _promote(space, row, pressed)
     run.unsettled = unsettled

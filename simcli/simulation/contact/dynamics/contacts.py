@@ -1,12 +1,10 @@
 """Lasting contacts one by one: when a pair is taken up, measured afresh and let go."""
 
-from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
-from simcli.records.layout import Kind
-from simcli.simulation.contact.broadphase.pairs import next_pair
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.constraints import is_held, occupy, set_free
 from simcli.simulation.contact.dynamics.islands import wake
-from simcli.simulation.contact.dynamics.layout import ConstraintPoint
+from simcli.simulation.contact.dynamics.layout import Anchors, ConstraintPoint, Form, Manifold
 from simcli.simulation.contact.dynamics.rolling import resistance_of
 from simcli.simulation.contact.layout import (
     HOLD,
@@ -14,15 +12,13 @@ from simcli.simulation.contact.layout import (
     NOT_QUEUED,
     Body,
     Collider,
-    ContactPoint,
-    ContactState,
-    Pair,
     Run,
     ShapeKind,
     Space,
 )
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure, note_depth
-from simcli.simulation.contact.paths import log
+from simcli.simulation.contact.narrowphase.polygons import latitude
 from simcli.simulation.contact.scenery.welds import body_at
 from simcli.simulation.contact.tolerances import (
     crushing_depth,
@@ -37,6 +33,9 @@ from simcli.simulation.contact.tolerances import (
     whirls,
     yielding_speed,
 )
+
+_SWING = 0.05
+"""The radians by which any two may turn before they are measured again."""
 
 
 @kernel
@@ -53,11 +52,16 @@ def take_up_queued(space: Space) -> bool:
             _adopt(space, pair)
         pair.next_queued = NOT_QUEUED
         if is_held(pair) and pair.lane == NONE and space.bodies[pair.body_a].awake:
-            kind = space.shapes[pair.b].kind
-            is_convex = kind == ShapeKind.CIRCLE or kind == ShapeKind.RING_OUTSIDE
-            is_flat = space.shapes[pair.a].kind == ShapeKind.POLYGON and not is_convex
-            occupy(space, index, 2 if is_flat else 1)
+            occupy(space, index, _form(space.shapes[pair.a].kind, space.shapes[pair.b].kind))
     return True
+
+
+@inlined
+def _form(a: int, b: int) -> int:
+    if a == ShapeKind.CIRCLE:
+        return Form.CENTRAL.value if b == ShapeKind.CIRCLE else Form.ONE_POINT.value
+    is_convex = b == ShapeKind.CIRCLE or b == ShapeKind.RING_OUTSIDE
+    return Form.ONE_POINT.value if is_convex else Form.TWO_POINTS.value
 
 
 @inlined
@@ -82,7 +86,7 @@ def _adopt(space: Space, pair: Pair) -> None:
 @kernel
 def refresh(space: Space, row: int, n: int) -> None:
     """Measure the pair in a lane, and write its geometry there or set it free."""
-    run, c, points = space.run[0], space.constraints[row], space.points
+    run, c, m, points = space.run[0], space.constraints[row], space.manifolds[row], space.points
     pair = space.pairs[c.pair[n]]
     a = Collider(space.bodies[pair.body_a], space.shapes[pair.a])
     b = Collider(space.bodies[pair.body_b], space.shapes[pair.b])
@@ -92,57 +96,81 @@ def refresh(space: Space, row: int, n: int) -> None:
     point = points[int(count == 2 and points[1].gap < points[0].gap)]
     if count == 0 or _has_parted(run, pair, point):
         for k in range(0 if is_fresh else c.points):
-            _settle_up(space, pair, space.constraint_points[2 * row + k], n)
+            _settle_up(space, pair, space.constraint_points[c.first_point + k], n)
         set_free(space, pair)
         if count > 0 and whirls(run, pair, point):
             pair.quiet_until = run.now + run.dt
         return
     _watch_depth(space, pair, a, b, point)
-    is_lasting = pair.state == ContactState.LASTING
     pair.leeway = leeway_of(run, pair, point)
-    last = points[count - 1]
-    slaps = _slaps(run, pair, points[0]) or _slaps(run, pair, last)
-    allowance = min(points[0].allowance, last.allowance)
-    if is_lasting:
+    note_grip(pair, gripping_depth(run, pair, a, b))
+    slaps = _slaps(run, pair, points[0]) or _slaps(run, pair, points[count - 1])
+    if pair.state == ContactState.LASTING:
         is_unsure = slaps or pair.leeway < 0.0 or b.shape.kind >= ShapeKind.RING_INSIDE
-        pair.play = yielding_speed(pair) * run.dt if is_unsure else usual_play(run, pair)
-        pair.clearance = 0.0
+        near = space.proximities[pair.row]
+        near.play = yielding_speed(pair) * run.dt if is_unsure else usual_play(run, pair)
+        near.clearance = 0.0
         a.body.supported = 1
         b.body.supported = b.body.inverse_mass > 0.0
 
-    first, second = space.constraint_points[2 * row], space.constraint_points[2 * row + 1]
+    _set_limits(space, m, n, pair, a, b, count)
+    if slaps or point.gap < m.deepest_gap[n] or pair.grip < 1.0:
+        m.allowance[n] = -1.0
+    _write_points(space, row, n, a, b, count, on_b)
+    m.own_nx[n], m.own_ny[n] = _in_frame(b.body if on_b else a.body, point.nx, point.ny)
+    m.on_b[n], m.is_round[n] = on_b, point.is_round
+    m.radius_a[n], m.radius_b[n] = a.shape.radius, b.shape.radius
+    c.friction[n] = friction_of(run, pair, a, b)
+    if run.has_belts:
+        m.belt[n] = b.shape.belt
+    if run.resists_rolling:
+        m.resistance[n] = resistance_of(run, a, b)
+        if is_fresh:
+            m.torque[n] = m.late_torque[n] = 0.0
+
+
+@inlined
+def _set_limits(
+    space: Space, m: Manifold, n: int, pair: Pair, a: Collider, b: Collider, count: int
+) -> None:
+    """How far a lane may go before it is measured again."""
+    run, points = space.run[0], space.points
+    allowance, swing = min(points[0].allowance, points[count - 1].allowance), _SWING
+    if count == 2 and allowance > 0.0:
+        slide, turn = latitude(pair, a.shape, b.shape, space.vertices)
+        if slide > allowance:
+            allowance, swing = slide, max(turn, swing)
+    m.allowance[n], m.lever[n] = allowance, max(allowance, 0.0) / swing
+    m.deepest_gap[n] = -min(pressed_depth(pair), gripping_depth(run, pair, a, b))
+    m.widest_gap[n] = HOLD * pair.slop if pair.state == ContactState.LASTING else run.touch
+    m.fastest_approach[n] = yielding_speed(pair)
+    m.sharpest_curve[n] = sharpest_curve(run, pair)
+    m.open_gap[n] = HOLD * pair.slop
+
+
+@inlined
+def _write_points(
+    space: Space, row: int, n: int, a: Collider, b: Collider, count: int, on_b: bool
+) -> None:
+    c, m, points = space.constraints[row], space.manifolds[row], space.points
+    own = space.constraint_points[c.first_point :]
     if c.points == 2:
         if count == 1:
             points[1] = points[0]
-            points[1].gap = 2.0 * HOLD * pair.slop
-        _match_points(first, second, n, points[0].an, points[1].an)
+            points[1].gap = 2.0 * m.open_gap[n]
+        _match_points(own[0], own[1], n, points[0].an, points[1].an)
     # A box passes from face to face, and a ball from face to corner, all at once.
-    jumps = not is_fresh and b.shape.kind == ShapeKind.POLYGON and c.is_round[n] == 0.0
+    jumps = c.fresh >> n & 1 == 0 and b.shape.kind == ShapeKind.POLYGON and m.is_round[n] == 0.0
     for k in range(c.points):
-        p = space.constraint_points[2 * row + k]
+        p, point = own[k], points[k]
         if jumps:
-            _keep_direction(p, n, points[k])
-        _write_point(p, n, a, b, points[k], on_b)
-
-    c.own_nx[n], c.own_ny[n] = _in_frame(b.body if on_b else a.body, point.nx, point.ny)
-    c.on_b[n], c.is_round[n] = on_b, point.is_round
-    c.radius_a[n], c.radius_b[n] = a.shape.radius, b.shape.radius
-    gripping = gripping_depth(run, pair, a, b)
-    note_grip(pair, gripping)
-    c.friction[n] = friction_of(run, pair, a, b)
-    if run.has_belts:
-        c.belt[n] = b.shape.belt
-    if run.resists_rolling:
-        c.resistance[n] = resistance_of(run, a, b)
-        if is_fresh:
-            c.torque[n] = c.late_torque[n] = 0.0
-    c.deepest_gap[n] = -min(pressed_depth(pair), gripping)
-    c.widest_gap[n] = HOLD * pair.slop if is_lasting else run.touch
-    c.fastest_approach[n] = yielding_speed(pair)
-    c.sharpest_curve[n] = sharpest_curve(run, pair)
-    c.open_gap[n] = HOLD * pair.slop
-    is_watched = slaps or point.gap < c.deepest_gap[n] or pair.grip < 1.0
-    c.allowance[n] = -1.0 if is_watched else allowance
+            _keep_direction(p, n, point)
+        p.nx[n], p.ny[n], p.gap[n], p.curve[n] = point.nx, point.ny, point.gap, point.curve
+        p.an[n], p.at[n], p.bn[n], p.bt[n] = point.an, point.at, point.bn, point.bt
+        if c.form == Form.CENTRAL:
+            p.sway[n] = p.twist[n] = 0.0
+        else:
+            _write_anchors(space.anchors[c.first_point + k], n, a, b, point, on_b)
 
 
 @inlined
@@ -214,17 +242,15 @@ def _keep_direction(p: ConstraintPoint, n: int, point: ContactPoint) -> None:
 
 
 @inlined
-def _write_point(
-    p: ConstraintPoint, n: int, a: Collider, b: Collider, point: ContactPoint, on_b: bool
+def _write_anchors(
+    anchors: Anchors, n: int, a: Collider, b: Collider, point: ContactPoint, on_b: bool
 ) -> None:
+    """The point lies on the surface of the one to which the normal is not fixed."""
     nx, ny = point.nx, point.ny
-    p.nx[n], p.ny[n], p.gap[n], p.curve[n] = nx, ny, point.gap, point.curve
-    p.an[n], p.at[n], p.bn[n], p.bt[n] = point.an, point.at, point.bn, point.bt
-    # The point lies on the surface of the one to which the normal is not fixed.
     back = a.shape.radius + (0.0 if on_b else point.gap)
     ahead = b.shape.radius + (point.gap if on_b else 0.0)
-    p.ax[n], p.ay[n] = _anchor(a, point.x - back * nx, point.y - back * ny)
-    p.bx[n], p.by[n] = _anchor(b, point.x + ahead * nx, point.y + ahead * ny)
+    anchors.ax[n], anchors.ay[n] = _anchor(a, point.x - back * nx, point.y - back * ny)
+    anchors.bx[n], anchors.by[n] = _anchor(b, point.x + ahead * nx, point.y + ahead * ny)
 
 
 @inlined
@@ -237,34 +263,3 @@ def _anchor(a: Collider, x: float, y: float) -> tuple[float, float]:
 @inlined
 def _in_frame(body: Body, x: float, y: float) -> tuple[float, float]:
     return body.cos * x + body.sin * y, body.cos * y - body.sin * x
-
-
-@kernel
-def look_for_rest(space: Space, row: int) -> None:
-    """Log a body's rest if scenery, or a body that rests, has borne it in this tick."""
-    body = space.bodies[row]
-    index = int(body.first_shape)
-    while index != NONE:
-        link = int(space.shapes[index].first_pair)
-        while link != NONE:
-            pair = space.pairs[link]
-            link = next_pair(pair, index)
-            if pair.lane == NONE:
-                continue
-            bearer = body_at(space, pair, body.px, body.py) if pair.a == index else pair.body_a
-            other = space.bodies[bearer]
-            if other.resting and _bears(space, pair, 1.0 if pair.a == index else -1.0):
-                body.resting = 1
-                log(space, Kind.REST.value, body, int(other.id))
-                return
-        index = int(space.shapes[index].next_shape)
-
-
-@inlined
-def _bears(space: Space, pair: Pair, way: float) -> bool:
-    run, row, n = space.run[0], pair.lane // LANES, pair.lane % LANES
-    for k in range(space.constraints[row].points):
-        p = space.constraint_points[2 * row + k]
-        if p.total[n] > 0.0 and way * (p.nx[n] * run.gx + p.ny[n] * run.gy) > 0.1 * run.gravity:
-            return True
-    return False

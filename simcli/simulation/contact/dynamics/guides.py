@@ -7,9 +7,10 @@ an impact finds the body with no freedom across them, nor to turn if they hold i
 import math
 
 from simcli.jit.marks import kernel
+from simcli.simulation.contact.broadphase.layout import ContactState
 from simcli.simulation.contact.broadphase.pairs import next_pair
 from simcli.simulation.contact.dynamics.layout import Party
-from simcli.simulation.contact.layout import NONE, SINK, ContactState, ShapeKind, Space
+from simcli.simulation.contact.layout import NONE, SINK, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.manifold import measure
 
 _PARALLEL = 1.0 - 1e-9
@@ -22,7 +23,7 @@ def confine(space: Space, index: int, party: Party, nx: float, ny: float) -> boo
     link = int(space.shapes[index].first_pair)
     while link != NONE:
         count = _touches(space, link)
-        link = next_pair(space.pairs[link], index)
+        link = next_pair(space, link, index)
         if count == 0:
             continue
         across_x, across_y = space.points[0].nx, space.points[0].ny
@@ -45,7 +46,8 @@ def _touches(space: Space, link: int) -> int:
     run, pair = space.run[0], space.pairs[link]
     if pair.body_b >= run.first_free_body or pair.state > ContactState.LASTING:
         return 0
-    is_clear = pair.state == ContactState.FREE and pair.clearance > SINK * pair.slop
+    clearance = space.proximities[link].clearance
+    is_clear = pair.state == ContactState.FREE and clearance > SINK * pair.slop
     if is_clear or space.shapes[pair.b].kind >= ShapeKind.SENSOR:
         return 0
     count, gap, _, _, _ = measure(space, pair, run.now)
@@ -67,5 +69,5 @@ def _held_across(space: Space, index: int, nx: float, ny: float) -> tuple[bool, 
                 low, high = min(low, point.an), max(high, point.an)
             elif point.gap <= tight and alignment < -_PARALLEL:
                 far_low, far_high = min(far_low, -point.an), max(far_high, -point.an)
-        link = next_pair(space.pairs[link], index)
+        link = next_pair(space, link, index)
     return low <= high and far_low <= far_high, min(high - far_low, far_high - low) > tight

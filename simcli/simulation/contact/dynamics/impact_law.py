@@ -10,7 +10,7 @@ import math
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.dynamics.impulses import apply, opening, response, slipping, weigh
 from simcli.simulation.contact.dynamics.layout import Party
-from simcli.simulation.contact.layout import ContactPoint
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 
 _MOST_TRIALS = 60
 

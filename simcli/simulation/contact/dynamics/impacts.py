@@ -3,9 +3,11 @@
 import math
 
 from simcli.geometry.distance import length
+from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.records.layout import Kind
-from simcli.simulation.contact.broadphase.pairs import next_pair
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
+from simcli.simulation.contact.broadphase.pairs import is_lasting, next_pair
 from simcli.simulation.contact.dynamics.constraints import enqueue, make_lasting, set_free
 from simcli.simulation.contact.dynamics.guides import confine
 from simcli.simulation.contact.dynamics.impact_law import bounce
@@ -19,14 +21,12 @@ from simcli.simulation.contact.layout import (
     SINK,
     Body,
     Collider,
-    ContactPoint,
-    ContactState,
-    Pair,
     Pairing,
     Run,
     ShapeKind,
     Space,
 )
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.narrowphase.points import velocity_of
 from simcli.simulation.contact.scenery.welds import body_at
@@ -81,13 +81,17 @@ def strike(space: Space, index: int) -> bool:
         make_lasting(space, index)
         is_new = False
 
+    if a.shape.kind == ShapeKind.POLYGON:
+        _forestall_landing(space, pair.a)
+    if b.shape.kind == ShapeKind.POLYGON and not is_scenery:
+        _forestall_landing(space, pair.b)
     wake(space, pair.body_a)
     wake(space, pair.body_b)
     shake(space, pair.body_a, one)
     if not is_scenery:
         shake(space, pair.body_b, other)
     pair.struck = run.now
-    pair.clearance, run.unsettled = -math.inf, 1
+    space.proximities[index].clearance, run.unsettled = -math.inf, 1
     a.body.strain += 1
     if is_new:
         _log(space, pair, first, second)
@@ -95,6 +99,22 @@ def strike(space: Space, index: int) -> bool:
             a.body.resting = b.body.resting = 0
     spread_shock(space, _coarsest(pair, a.body, b.body, lead))
     return True
+
+
+@kernel
+def _forestall_landing(space: Space, index: int) -> None:
+    """The substeps saw a corner come down, and left most of its stopping to the next tick. After an
+    impact it does not come down so, and that impulse would add energy."""
+    link = int(space.shapes[index].first_pair)
+    while link != NONE:
+        pair = space.pairs[link]
+        if is_lasting(space.proximities[link]) and pair.lane != NONE:
+            c, n = space.constraints[pair.lane // LANES], pair.lane % LANES
+            for p in space.constraint_points[c.first_point :][: c.points]:
+                if p.gap[n] > SINK * pair.slop:
+                    p.late_normal[n] = p.late_tangent[n] = 0.0
+                    p.normal_impulse[n] = p.tangent_impulse[n] = 0.0
+        link = next_pair(space, link, index)
 
 
 @inlined
@@ -163,7 +183,7 @@ def _join_pieces(space: Space, pair: Pair, part: int) -> bool:
     link = int(shape.first_pair)
     while link != NONE:
         index, beside = link, space.pairs[link]
-        link = next_pair(beside, part)
+        link = next_pair(space, link, part)
         if beside.body_b >= run.first_free_body or (beside.b == pair.b and part == pair.a):
             continue
         is_new &= beside.body_b != pair.body_b or beside.state != ContactState.LASTING

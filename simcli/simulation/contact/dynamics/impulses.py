@@ -2,7 +2,8 @@
 
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.dynamics.layout import Party
-from simcli.simulation.contact.layout import Body, ContactPoint
+from simcli.simulation.contact.layout import Body
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 
 
 @inlined

@@ -1,11 +1,25 @@
-"""Islands, the groups of bodies that touch or are joined, sleep and wake as one."""
+"""Rest and sleep. Islands, the groups of bodies that touch or are joined, sleep and wake as one."""
 
+from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
+from simcli.records.layout import Kind
+from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.broadphase.pairs import next_pair
-from simcli.simulation.contact.dynamics.constraints import enqueue, is_held, vacate
+from simcli.simulation.contact.dynamics.constraints import (
+    enqueue,
+    is_held,
+    vacate,
+)
 from simcli.simulation.contact.dynamics.integration.layout import Treatment
-from simcli.simulation.contact.layout import NONE, Body, Run, Shape, Space
-from simcli.simulation.contact.paths import launch, rebase, set_pace
+from simcli.simulation.contact.layout import (
+    NONE,
+    Body,
+    Run,
+    Shape,
+    Space,
+)
+from simcli.simulation.contact.paths import launch, log, rebase, set_pace
+from simcli.simulation.contact.scenery.welds import body_at
 
 CALM_TIME = 0.5
 """Seconds for which all of an island must be still."""
@@ -40,7 +54,7 @@ def _gather_island(space: Space, row: int) -> tuple[int, bool]:
             link = int(space.shapes[index].first_pair)
             while link != NONE:
                 pair = space.pairs[link]
-                link = next_pair(pair, index)
+                link = next_pair(space, link, index)
                 if not is_held(pair):
                     continue
                 other = pair.body_b if pair.a == index else pair.body_a
@@ -79,7 +93,7 @@ def _deal_lanes(space: Space, body: Body) -> None:
                 vacate(space, pair)
             elif is_held(pair):
                 enqueue(space.run[0], pair, link)
-            link = next_pair(pair, index)
+            link = next_pair(space, link, index)
         if not body.awake:
             set_pace(body, shape, 0.0)
         index = int(shape.next_shape)
@@ -95,7 +109,7 @@ def wake_partners(space: Space, body: Body) -> None:
             pair = space.pairs[link]
             if is_held(pair):
                 wake(space, pair.body_b if pair.a == index else pair.body_a)
-            link = next_pair(pair, index)
+            link = next_pair(space, link, index)
         index = int(space.shapes[index].next_shape)
 
 
@@ -116,3 +130,34 @@ def lull(space: Space) -> None:
             body.awake = 0
             launch(space, body)
             _deal_lanes(space, body)
+
+
+@kernel
+def look_for_rest(space: Space, row: int) -> None:
+    """Log a body's rest if scenery, or a body that rests, has borne it in this tick."""
+    body = space.bodies[row]
+    index = int(body.first_shape)
+    while index != NONE:
+        link = int(space.shapes[index].first_pair)
+        while link != NONE:
+            pair = space.pairs[link]
+            link = next_pair(space, link, index)
+            if pair.lane == NONE:
+                continue
+            bearer = body_at(space, pair, body.px, body.py) if pair.a == index else pair.body_a
+            other = space.bodies[bearer]
+            if other.resting and _bears(space, pair, 1.0 if pair.a == index else -1.0):
+                body.resting = 1
+                log(space, Kind.REST.value, body, int(other.id))
+                return
+        index = int(space.shapes[index].next_shape)
+
+
+@inlined
+def _bears(space: Space, pair: Pair, way: float) -> bool:
+    run, c, n = space.run[0], space.constraints[pair.lane // LANES], pair.lane % LANES
+    for k in range(c.points):
+        p = space.constraint_points[c.first_point + k]
+        if p.total[n] > 0.0 and way * (p.nx[n] * run.gx + p.ny[n] * run.gy) > 0.1 * run.gravity:
+            return True
+    return False

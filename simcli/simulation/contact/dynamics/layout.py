@@ -1,5 +1,6 @@
 """What the contact solver iterates over, and what an impact is worked out on."""
 
+from enum import IntEnum
 from typing import Annotated
 
 from simcli.jit.lanes import Floats, Indices, quad
@@ -36,25 +37,40 @@ TRAVEL = quad(SolverBody, "dx", "dy", "turn", "inverse_inertia")
 GAIN = quad(SolverBody, "gain_x", "gain_y", "gain_w", "tally")
 
 
+class Form(IntEnum):
+    """What all the pairs of a constraint are."""
+
+    CENTRAL = 0
+    """Two circles. The normal joins their centres, so `an`, `bn`, `twist` and `sway` are 0."""
+    ONE_POINT = 1
+    TWO_POINTS = 2
+
+
 class Constraint(Row):
     """Held pairs side by side, one in each lane. No two lanes share a free body.
 
-    Constraint n has the rows 2n and, if its pairs have two points, 2n + 1 of the points.
+    This and its points hold just what every substep reads, so that they stream through the cache.
     """
 
     a: Indices
     b: Indices
     """Bodies. An empty lane joins body 0, which nothing can move, to itself."""
     friction: Floats
+    form: Int32
     points: Int32
+    first_point: Int32
     occupied: Int32
     """A bit for each lane."""
     fresh: Int32
     """Likewise: the lanes that have yet to be measured."""
     next_open: Int32
-    """The next constraint with as many points and a lane to spare."""
-    padding: Annotated[Rows[Int32], 4]
+    """The next constraint of its form with a lane to spare."""
+    padding: Annotated[Rows[Int32], 2]
     pair: Indices
+
+
+class Manifold(Row):
+    """How the points of the constraint of the same row follow from its bodies' poses."""
 
     on_b: Floats
     """1 if the normal is fixed to b, and 0 if to a."""
@@ -68,6 +84,8 @@ class Constraint(Row):
     """How far each surface lies from its anchors."""
     allowance: Floats
     """How far the anchors may drift across the normal before the pair is measured again."""
+    lever: Floats
+    """How much of that a turn of one radian uses up."""
     open_gap: Floats
     """A point that is further open takes no part."""
     widest_gap: Floats
@@ -89,17 +107,12 @@ class ConstraintPoint(Row):
 
     nx: Floats
     ny: Floats
-    an: Floats
     at: Floats
-    bn: Floats
     bt: Floats
     gap: Floats
     curve: Floats
-    sway: Floats
-    """The rate at which turning alone changes the slip."""
     normal_mass: Floats
     tangent_mass: Floats
-    twist: Floats
     normal_impulse: Floats
     tangent_impulse: Floats
     """In one substep."""
@@ -108,11 +121,20 @@ class ConstraintPoint(Row):
     """What is left to act at the start of the next tick."""
     total: Floats
     """The normal impulse of the whole tick."""
+    an: Floats
+    bn: Floats
+    twist: Floats
+    sway: Floats
+    """The rate at which turning alone changes the slip."""
+
+
+class Anchors(Row):
+    """For the constraint point of the same row: a point of each body, in its own frame."""
+
     ax: Floats
     ay: Floats
     bx: Floats
     by: Floats
-    """The anchors: a point of each body, in its own frame."""
 
 
 class Party(Row):
@@ -126,3 +148,14 @@ class Party(Row):
     xy: float
     yy: float
     inverse_inertia: float
+
+
+class ShockContact(Row):
+    """A lasting pair that a blow has reached. Contact n has the points 2n and 2n + 1."""
+
+    pair: Int32
+    points: Int32
+    """NONE until it is measured."""
+    restitution: float
+    slow: float
+    """A slower approach is left to the substeps."""

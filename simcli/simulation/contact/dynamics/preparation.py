@@ -5,6 +5,7 @@ which its points follow in all lanes at once; the idea is that of Box2D 2's loca
 lane that has drifted, or in which something is about to change, goes back to the narrow phase.
 """
 
+from simcli.jit.hints import prefetch_head
 from simcli.jit.lanes import (
     LANES,
     Lanes,
@@ -25,15 +26,15 @@ from simcli.simulation.contact.dynamics.layout import (
     GAIN,
     TRAVEL,
     VELOCITY,
+    Anchors,
     Constraint,
     ConstraintPoint,
+    Form,
+    Manifold,
 )
 from simcli.simulation.contact.dynamics.solver_bodies import enlist
 from simcli.simulation.contact.dynamics.wide import exchange
 from simcli.simulation.contact.layout import PLACE, SPEED, Space
-
-_TURN_LEVER = 40.0
-"""In open gaps. At this lever a turn of 3° uses up the usual allowance."""
 
 
 @kernel
@@ -46,6 +47,8 @@ def prepare_contacts(space: Space) -> None:
         _weigh_burden(space)
     for row in range(run.constraints):
         c = space.constraints[row]
+        if run.is_large:
+            _prefetch(space, min(row + 2, run.constraints - 1))
         if c.fresh:
             _refresh_lanes(space, row, c.fresh)
             c.fresh = 0
@@ -54,6 +57,15 @@ def prepare_contacts(space: Space) -> None:
             if stale:
                 _refresh_lanes(space, row, stale)
             _warm_start(space, row)
+
+
+@inlined
+def _prefetch(space: Space, row: int) -> None:
+    c = space.constraints[row]
+    for n in range(LANES):
+        for body in (c.a[n], c.b[n]):
+            prefetch_head(space.bodies, body)
+            prefetch_head(space.solver_bodies, body)
 
 
 @kernel
@@ -79,21 +91,25 @@ def _refresh_lanes(space: Space, row: int, lanes: int) -> None:
 def _locate(space: Space, row: int) -> int:
     """Write the points as the anchors have them, and return the lanes that cannot be trusted."""
     c, bodies, dt = space.constraints[row], space.bodies, space.run[0].dt
+    m = space.manifolds[row]
     a, b = gather(bodies, c.a, PLACE), gather(bodies, c.b, PLACE)
     va, vb = gather(bodies, c.a, SPEED), gather(bodies, c.b, SPEED)
     if c.points == 2:
         # Two corners can pivot on each other with no drift at all, until their sides meet.
-        turned = abs(vb[2] - va[2]) * (dt * _TURN_LEVER) * load(c.open_gap)
-        store(c.allowance, load(c.allowance) - turned)
-    widest = load(c.widest_gap)
+        turned = abs(vb[2] - va[2]) * dt * load(m.lever)
+        store(m.allowance, load(m.allowance) - turned)
+    widest = load(m.widest_gap)
     stale, is_open = 0, int(c.occupied)
     for k in range(c.points):
-        p = space.constraint_points[2 * row + k]
-        gap, rate, curve, drift = _locate_point(c, p, a, b, va, vb, dt)
+        p, anchors = space.constraint_points[c.first_point + k], space.anchors[c.first_point + k]
+        if c.form == Form.CENTRAL:
+            gap, rate, curve, drift = _locate_centres(m, p, a, b, va, vb)
+        else:
+            gap, rate, curve, drift = _locate_point(m, p, anchors, a, b, va, vb, dt)
         is_wide = bits(gap > widest)
         is_open &= is_wide
-        is_harsh = (-rate > load(c.fastest_approach)) | (-curve > load(c.sharpest_curve))
-        stale |= bits((drift > load(c.allowance)) | (gap < load(c.deepest_gap)))
+        is_harsh = (-rate > load(m.fastest_approach)) | (-curve > load(m.sharpest_curve))
+        stale |= bits((drift > load(m.allowance)) | (gap < load(m.deepest_gap)))
         stale |= bits(is_harsh) & (~is_wide | bits(gap + 2.0 * dt * rate < 0.0))
     return (stale | is_open) & int(c.occupied)
 
@@ -105,24 +121,31 @@ def _turned(cos: Lanes, sin: Lanes, x: Lanes, y: Lanes) -> tuple[Lanes, Lanes]:
 
 @inlined
 def _locate_point(
-    c: Constraint, p: ConstraintPoint, a: Quad, b: Quad, va: Quad, vb: Quad, dt: float
+    m: Manifold,
+    p: ConstraintPoint,
+    anchors: Anchors,
+    a: Quad,
+    b: Quad,
+    va: Quad,
+    vb: Quad,
+    dt: float,
 ) -> Quad:
     """Return the gap, its two derivatives, and how far the anchors will soon have drifted.
 
     With d from anchor to anchor, the gap is n · d less the radii. If n turns at the rate w, its
     second derivative is n · d̈ + w (2 n × ḋ − w n · d).
     """
-    on_b, is_round = load(c.on_b) > 0.0, load(c.is_round) > 0.0
-    ax, ay = _turned(a[2], a[3], load(p.ax), load(p.ay))
-    bx, by = _turned(b[2], b[3], load(p.bx), load(p.by))
+    on_b, is_round = load(m.on_b) > 0.0, load(m.is_round) > 0.0
+    ax, ay = _turned(a[2], a[3], load(anchors.ax), load(anchors.ay))
+    bx, by = _turned(b[2], b[3], load(anchors.bx), load(anchors.by))
     dx, dy = (b[0] - a[0]) + (bx - ax), (b[1] - a[1]) + (by - ay)
     cos, sin = where(on_b, b[2], a[2]), where(on_b, b[3], a[3])
-    face_x, face_y = _turned(cos, sin, load(c.own_nx), load(c.own_ny))
+    face_x, face_y = _turned(cos, sin, load(m.own_nx), load(m.own_ny))
     per_length = 1.0 / sqrt(maximum(dx * dx + dy * dy, 1e-200))
     nx, ny = where(is_round, dx * per_length, face_x), where(is_round, dy * per_length, face_y)
     distance, drift = nx * dx + ny * dy, dx * face_y - dy * face_x
 
-    radius_a, radius_b = load(c.radius_a), load(c.radius_b)
+    radius_a, radius_b = load(m.radius_a), load(m.radius_b)
     a_out, b_out = ax * nx + ay * ny, bx * nx + by * ny
     ahead = where(on_b, radius_a, distance - radius_b)
     offset = where(is_round, 0.0, drift)
@@ -148,6 +171,23 @@ def _locate_point(
 
 
 @inlined
+def _locate_centres(m: Manifold, p: ConstraintPoint, a: Quad, b: Quad, va: Quad, vb: Quad) -> Quad:
+    """The same for two circles, whose anchors are their centres and never drift."""
+    dx, dy, vx, vy = b[0] - a[0], b[1] - a[1], vb[0] - va[0], vb[1] - va[1]
+    distance = sqrt(maximum(dx * dx + dy * dy, 1e-200))
+    per_length, radii = 1.0 / distance, load(m.radius_a) + load(m.radius_b)
+    nx, ny = dx * per_length, dy * per_length
+    across = nx * vy - ny * vx
+    gap, curve = distance - radii, across * across * per_length
+    store(p.nx, nx)
+    store(p.ny, ny)
+    store(p.bt, load(p.at) - distance)
+    store(p.gap, gap)
+    store(p.curve, curve)
+    return gap, nx * vx + ny * vy, curve, 0.0 * gap
+
+
+@inlined
 def _warm_start(space: Space, row: int) -> None:
     """Give the bodies the late share of the last tick's impulses, and sum up what the impulses of
     its last substep would do in each of the next."""
@@ -156,10 +196,10 @@ def _warm_start(space: Space, row: int) -> None:
     a_gain, b_gain = gather(bodies, c.a, GAIN), gather(bodies, c.b, GAIN)
     inverses = a[3], gather(bodies, c.a, TRAVEL)[3], b[3], gather(bodies, c.b, TRAVEL)[3]
     for k in range(c.points):
-        p = space.constraint_points[2 * row + k]
-        a, b = exchange(p, load(p.late_normal), load(p.late_tangent), a, b, inverses)
-        normal, tangent = _weigh(c, p, inverses, touch)
-        a_gain, b_gain = exchange(p, normal, tangent, a_gain, b_gain, inverses)
+        p = space.constraint_points[c.first_point + k]
+        a, b = exchange(c, p, load(p.late_normal), load(p.late_tangent), a, b, inverses)
+        normal, tangent = _weigh(c, space.manifolds[row], p, inverses, touch)
+        a_gain, b_gain = exchange(c, p, normal, tangent, a_gain, b_gain, inverses)
     scatter(bodies, c.a, VELOCITY, a)
     scatter(bodies, c.b, VELOCITY, b)
     scatter(bodies, c.a, GAIN, a_gain)
@@ -167,16 +207,21 @@ def _warm_start(space: Space, row: int) -> None:
 
 
 @inlined
-def _weigh(c: Constraint, p: ConstraintPoint, inverses: Quad, touch: float) -> tuple[Lanes, Lanes]:
+def _weigh(
+    c: Constraint, m: Manifold, p: ConstraintPoint, inverses: Quad, touch: float
+) -> tuple[Lanes, Lanes]:
     """Write the masses that a point shows, and return the impulses from which it starts. One that
     is wide open has neither: should it close, that is an impact."""
-    an, at, bn, bt, gap = load(p.an), load(p.at), load(p.bn), load(p.bt), load(p.gap)
+    at, bt, gap = load(p.at), load(p.bt), load(p.gap)
     linear, ia, ib = inverses[0] + inverses[2], inverses[1], inverses[3]
-    is_live = (linear > 0.0) & (gap < load(c.open_gap))
-    linear = where(is_live, linear, 1.0)
-    store(p.normal_mass, where(is_live, 1.0 / (linear + ia * an * an + ib * bn * bn), 0.0))
+    is_live = (linear > 0.0) & (gap < load(m.open_gap))
+    linear = opens = where(is_live, linear, 1.0)
+    if c.form != Form.CENTRAL:
+        an, bn = load(p.an), load(p.bn)
+        opens = linear + ia * an * an + ib * bn * bn
+        store(p.twist, ia * an * at + ib * bn * bt)
+    store(p.normal_mass, where(is_live, 1.0 / opens, 0.0))
     store(p.tangent_mass, 1.0 / (linear + ia * at * at + ib * bt * bt))
-    store(p.twist, ia * an * at + ib * bn * bt)
     # An overlap that is only rounding must push nothing.
     store(p.gap, where(gap > 0.0, gap, minimum(gap + touch, 0.0)))
     normal = where(is_live, load(p.normal_impulse), 0.0)

@@ -25,27 +25,28 @@ def resistance_of(run: Run, a: Collider, b: Collider) -> float:
 
 @kernel
 def warm_start_rolling(space: Space) -> None:
-    for c in space.constraints[: space.run[0].constraints]:
-        late = load(c.late_torque)
+    for row in range(space.run[0].constraints):
+        c, m = space.constraints[row], space.manifolds[row]
+        late = load(m.late_torque)
         _turn(space, c, VELOCITY, late)
-        _turn(space, c, GAIN, load(c.torque))
-        store(c.late_torque, 0.0 * late)
+        _turn(space, c, GAIN, load(m.torque))
+        store(m.late_torque, 0.0 * late)
 
 
 @kernel
 def resist_rolling(space: Space, substep: int) -> None:
     bodies = space.solver_bodies
     for row in range(space.run[0].constraints):
-        c = space.constraints[row]
-        normal = load(space.constraint_points[2 * row].normal_impulse)
+        c, m = space.constraints[row], space.manifolds[row]
+        normal = load(space.constraint_points[c.first_point].normal_impulse)
         if c.points == 2:
-            normal = normal + load(space.constraint_points[2 * row + 1].normal_impulse)
-        most, last = load(c.resistance) * normal, load(c.torque)
+            normal = normal + load(space.constraint_points[c.first_point + 1].normal_impulse)
+        most, last = load(m.resistance) * normal, load(m.torque)
         rate = gather(bodies, c.b, VELOCITY)[2] - gather(bodies, c.a, VELOCITY)[2]
         weight = gather(bodies, c.a, TRAVEL)[3] + gather(bodies, c.b, TRAVEL)[3]
         torque = maximum(minimum(last - rate / maximum(weight, 1e-200), most), -most)
-        store(c.torque, torque)
-        store(c.late_torque, load(c.late_torque) + substep / SUBSTEPS * torque)
+        store(m.torque, torque)
+        store(m.late_torque, load(m.late_torque) + substep / SUBSTEPS * torque)
         _turn(space, c, VELOCITY, torque - last)
 
 

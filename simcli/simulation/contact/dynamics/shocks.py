@@ -10,24 +10,15 @@ import math
 
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
-from simcli.simulation.contact.broadphase.pairs import next_pair
+from simcli.simulation.contact.broadphase.layout import Pair
+from simcli.simulation.contact.broadphase.pairs import is_lasting, next_pair
 from simcli.simulation.contact.dynamics.constraints import remeasure
 from simcli.simulation.contact.dynamics.impact_law import bounce
 from simcli.simulation.contact.dynamics.impulses import load_party
 from simcli.simulation.contact.dynamics.integration.courses import is_jointed
-from simcli.simulation.contact.dynamics.layout import Party
-from simcli.simulation.contact.layout import (
-    GIVE,
-    MOST_STRAIN,
-    NONE,
-    Body,
-    Collider,
-    ContactPoint,
-    ContactState,
-    Pair,
-    ShockContact,
-    Space,
-)
+from simcli.simulation.contact.dynamics.layout import Party, ShockContact
+from simcli.simulation.contact.layout import GIVE, MOST_STRAIN, NONE, Body, Collider, Space
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.paths import pose, rebase, redirect
 from simcli.simulation.contact.tolerances import friction_of, yielding_speed
@@ -104,19 +95,20 @@ def _list_contacts(space: Space, body: Body, count: int) -> int:
     while index != NONE:
         link = int(space.shapes[index].first_pair)
         while link != NONE:
-            pair = space.pairs[link]
-            if pair.state == ContactState.LASTING and is_jointed(space, pair):
+            pair, near = space.pairs[link], space.proximities[link]
+            is_new = is_lasting(near) and near.mark != run.stamp
+            if is_new and is_jointed(space, pair):
                 body.enlisted = _UNSOLVED
-            elif pair.state == ContactState.LASTING and pair.mark != run.stamp:
+            elif is_new:
                 if count == MOST_CONTACTS:
                     body.enlisted = _UNSOLVED
                     return count
                 pose(space.bodies[pair.body_b if pair.a == index else pair.body_a], run.now)
                 contact = space.shock_contacts[count]
-                pair.mark, contact.pair, contact.points = run.stamp, link, NONE
+                near.mark, contact.pair, contact.points = run.stamp, link, NONE
                 _set_tolerance(space, contact, pair)
                 count += 1
-            link = next_pair(pair, index)
+            link = next_pair(space, link, index)
         index = int(space.shapes[index].next_shape)
     return count
 

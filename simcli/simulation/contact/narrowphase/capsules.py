@@ -6,7 +6,8 @@ corners are, the normal is the line between them.
 
 from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
-from simcli.simulation.contact.layout import Collider, Pair, Space, Vertex
+from simcli.simulation.contact.broadphase.layout import Pair
+from simcli.simulation.contact.layout import Collider, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import nearest_feature
 from simcli.simulation.contact.narrowphase.points import Separation, velocity_of, write_point
 from simcli.simulation.contact.narrowphase.polygons import collide_polygons

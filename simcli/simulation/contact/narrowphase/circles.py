@@ -5,13 +5,8 @@ import math
 from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
-from simcli.simulation.contact.layout import (
-    Collider,
-    ContactPoint,
-    Shape,
-    ShapeKind,
-    Vertex,
-)
+from simcli.simulation.contact.layout import Collider, Shape, ShapeKind, Vertex
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.points import (
     Separation,
     curve_on_face,

@@ -4,14 +4,8 @@ import math
 
 from simcli.jit.marks import kernel
 from simcli.jit.rows import Rows
-from simcli.simulation.contact.layout import (
-    Collider,
-    ContactState,
-    Pair,
-    Run,
-    ShapeKind,
-    Vertex,
-)
+from simcli.simulation.contact.broadphase.layout import ContactState
+from simcli.simulation.contact.layout import Collider, ShapeKind, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import tip
 from simcli.simulation.contact.narrowphase.time_of_impact import (
     MOST_STEPS,
@@ -44,15 +38,10 @@ def depth(
 
 
 @kernel
-def next_crossing(
-    run: Run,
-    pair: Pair,
-    a: Collider,
-    zone: Collider,
-    vertices: Rows[Vertex],
-    sensors: Rows[SensorRow],
-) -> float:
+def next_crossing(space: Space, index: int, a: Collider, zone: Collider) -> float:
     """A time before which nothing changes; past the tick's end if nothing does so soon."""
+    run, pair = space.run[0], space.pairs[index]
+    vertices, sensors = space.vertices, space.state.sensors
     within = pair.state == ContactState.WITHIN
     before = t = run.now
     for _ in range(MOST_STEPS):
@@ -60,7 +49,9 @@ def next_crossing(
         crossed = (distance >= 0.0) != within
         if t == run.now:
             unsafe = crossed or distance == -math.inf
-            note_clearance(run, pair, a, zone, 0.0 if unsafe else 0.999 * abs(distance))
+            note_clearance(
+                run, space.proximities[index], a, zone, 0.0 if unsafe else 0.999 * abs(distance)
+            )
         if crossed:
             break
         if t == run.end:

@@ -1,23 +1,15 @@
 """How any pair stands at a time."""
 
 from simcli.jit.marks import inlined, kernel
-from simcli.simulation.contact.layout import (
-    GIVE,
-    HOLD,
-    Collider,
-    ContactPoint,
-    ContactState,
-    Pair,
-    Run,
-    ShapeKind,
-    Space,
-)
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
+from simcli.simulation.contact.layout import GIVE, HOLD, Collider, Run, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.capsules import collide_capsule
 from simcli.simulation.contact.narrowphase.circles import (
     collide_circle,
     collide_inside_ring,
     spans,
 )
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.points import Separation
 from simcli.simulation.contact.narrowphase.polygons import collide_polygons
 from simcli.simulation.contact.narrowphase.seams import mend_seam
@@ -26,9 +18,9 @@ from simcli.simulation.contact.tolerances import resolution
 
 
 @kernel
-def measure(space: Space, pair: Pair, t: float) -> Separation:
+def measure(space: Space, pair: Pair, t: float, only_closed: bool = False) -> Separation:
     """Pose the pair at this time and write its contact points into the first two of
-    `space.points`. Shapes well apart may have none."""
+    `space.points`. Shapes well apart may have none, or with `only_closed` any not in touch."""
     run, vertices, first, second = space.run[0], space.vertices, space.points[0], space.points[1]
     a = Collider(space.bodies[pair.body_a], space.shapes[pair.a])
     b = Collider(space.bodies[pair.body_b], space.shapes[pair.b])
@@ -39,7 +31,7 @@ def measure(space: Space, pair: Pair, t: float) -> Separation:
         return collide_inside_ring(a, b, vertices, first, second, ring_depth(run, pair, a))
 
     near = HOLD * pair.slop if pair.state == ContactState.LASTING else pair.slop
-    near = max(near, run.touch, resolution(run, a, b, t))
+    near = max(0.0 if only_closed else near, run.touch, resolution(run, a, b, t))
     # What bears weight lies a hair deep in its support, and must still clear the next body.
     skin = pair.slop if a.body.supported or b.body.supported else run.touch
     is_polygon = a.shape.kind == ShapeKind.POLYGON

@@ -3,12 +3,8 @@
 from typing import TypeAlias
 
 from simcli.jit.marks import inlined
-from simcli.simulation.contact.layout import (
-    Body,
-    Collider,
-    ContactPoint,
-    ShapeKind,
-)
+from simcli.simulation.contact.layout import Body, Collider, ShapeKind
+from simcli.simulation.contact.narrowphase.layout import ContactPoint
 
 Separation: TypeAlias = tuple[int, float, float, float, bool]
 """How a pair stands: the number of contact points, then the gap across a line that parts the two,

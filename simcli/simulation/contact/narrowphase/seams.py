@@ -14,18 +14,9 @@ from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.simulation.contact.broadphase.boxes import room_around
+from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.broadphase.pairs import next_pair
-from simcli.simulation.contact.layout import (
-    HOLD,
-    NONE,
-    SINK,
-    Collider,
-    ContactState,
-    Pair,
-    ShapeKind,
-    Space,
-    Vertex,
-)
+from simcli.simulation.contact.layout import HOLD, NONE, SINK, Collider, ShapeKind, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import nearest_feature, spans
 from simcli.simulation.contact.narrowphase.points import Separation
 from simcli.simulation.contact.narrowphase.polygons import clip
@@ -109,7 +100,7 @@ def is_buried(
     link = int(space.shapes[pair.a].first_pair)
     while link != NONE:
         beside = space.pairs[link]
-        link = next_pair(beside, pair.a)
+        link = next_pair(space, link, pair.a)
         if beside.body_b >= run.first_free_body or beside.b == pair.b:
             continue
         neighbour = Collider(space.bodies[beside.body_b], space.shapes[beside.b])

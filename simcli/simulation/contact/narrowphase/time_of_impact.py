@@ -15,13 +15,13 @@ from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import RADIANS_PER_DEGREE
+from simcli.simulation.contact.broadphase.layout import ContactState, Proximity
 from simcli.simulation.contact.dynamics.constraints import enqueue
 from simcli.simulation.contact.layout import (
     NONE,
     SINK,
+    Body,
     Collider,
-    ContactState,
-    Pair,
     Run,
     ShapeKind,
     Space,
@@ -54,23 +54,24 @@ def next_impact(space: Space, index: int, a: Collider, b: Collider) -> float:
     """A time before which a pair does not strike; past the tick's end if it is safe so long. One
     that may come to touch without striking is queued for the next tick."""
     run, pair, vertices = space.run[0], space.pairs[index], space.vertices
-    if pair.state == ContactState.FREE and _stay_apart(run, pair, a, b, vertices):
+    near = space.proximities[index]
+    if pair.state == ContactState.FREE and _stay_apart(space, index, a, b):
         return math.inf
     t, first, second = run.now, space.points[0], space.points[1]
     for _ in range(MOST_STEPS):
         run.work += 1
-        count, gap, nx, ny, on_b = measure(space, pair, t)
+        count, gap, nx, ny, on_b = measure(space, pair, t, t > run.now)
         behind = b.shape.kind == ShapeKind.RING_OUTSIDE and gap < -ring_depth(run, pair, a)
         if t == run.now:
             is_convex = not behind and b.shape.kind != ShapeKind.RING_INSIDE
             if pair.state != ContactState.LASTING:
-                pair.nx, pair.ny = nx * is_convex, ny * is_convex
-                note_clearance(run, pair, a, b, -gap if behind else gap)
+                near.nx, near.ny = nx * is_convex, ny * is_convex
+                note_clearance(run, near, a, b, -gap if behind else gap)
             note_depth(pair, count, first, second)
-            slides_on = a.body.supported and b.body.inverse_mass == 0.0 and pair.clearance < 0.0
+            slides_on = a.body.supported and b.body.inverse_mass == 0.0 and near.clearance < 0.0
             if pair.state == ContactState.FREE and (slides_on or (gap <= run.touch and not behind)):
                 enqueue(run, pair, index)
-            if pair.state != ContactState.LASTING and pair.clearance > 0.0:
+            if pair.state != ContactState.LASTING and near.clearance > 0.0:
                 return math.inf
         if (count > 0 and strikes(run, pair, a, b, first, t)) or (
             count > 1 and strikes(run, pair, a, b, second, t)
@@ -93,15 +94,16 @@ def next_impact(space: Space, index: int, a: Collider, b: Collider) -> float:
 
 
 @inlined
-def _stay_apart(run: Run, pair: Pair, a: Collider, b: Collider, vertices: Rows[Vertex]) -> bool:
+def _stay_apart(space: Space, index: int, a: Collider, b: Collider) -> bool:
     """A cheap look at a pair with a polygon: will the face that parted the two last, or else the
     circles round them, keep them clear for the rest of the tick?"""
+    run, pair, near = space.run[0], space.pairs[index], space.proximities[index]
     if pair.face == NONE and (b.body.inverse_mass == 0.0 or a.shape.reach + b.shape.reach == 0.0):
         return False
     pose(a.body, run.now)
     pose(b.body, run.now)
     if pair.face != NONE:
-        _, gap, nx, ny, _ = gap_across(pair.face, a, b, vertices)
+        _, gap, nx, ny, _ = gap_across(pair.face, a, b, space.vertices)
     else:
         nx, ny = b.body.px - a.body.px, b.body.py - a.body.py
         distance = max(length(nx, ny), run.touch)
@@ -109,14 +111,14 @@ def _stay_apart(run: Run, pair: Pair, a: Collider, b: Collider, vertices: Rows[V
         nx, ny = nx / distance, ny / distance
     if gap <= run.touch:
         return False
-    pair.nx, pair.ny = nx, ny
-    note_clearance(run, pair, a, b, gap)
-    return pair.clearance > 0.0
+    near.nx, near.ny = nx, ny
+    note_clearance(run, near, a, b, gap)
+    return near.clearance > 0.0
 
 
 @inlined
-def note_clearance(run: Run, pair: Pair, a: Collider, b: Collider, clearance: float) -> None:
-    pair.clearance = max(clearance, 0.0) - closing(pair, a.shape, b.shape, run.end - run.now)
+def note_clearance(run: Run, near: Proximity, a: Collider, b: Collider, clearance: float) -> None:
+    near.clearance = max(clearance, 0.0) - closing(near, a.shape, b.shape, run.end - run.now)
 
 
 @inlined
@@ -134,45 +136,56 @@ def _step_to_line(
     ny: float,
     limits: _Limits,
 ) -> float:
-    """How long the other shape surely stays beyond a line that is fixed to the owner."""
-    ax, ay, horizon = other.body.ax - owner.body.ax, other.body.ay - owner.body.ay, limits.horizon
-    curve = nx * ax + ny * ay
-    w = owner.body.w if owner.shape.kind == ShapeKind.POLYGON else 0.0
-    theirs = turning(other.body, horizon)
-    curve -= (theirs * theirs + abs(other.body.spin_up) * RADIANS_PER_DEGREE) * other.shape.reach
-    if owner.shape.kind == ShapeKind.POLYGON and (w != 0.0 or owner.body.spin_up != 0.0):
-        own, pull = turning(owner.body, horizon), length(ax, ay)
-        speed = (
-            length(other.body.pvx - owner.body.pvx, other.body.pvy - owner.body.pvy)
-            + pull * horizon
-        )
-        far = (
-            length(other.body.px - owner.body.px, other.body.py - owner.body.py)
-            + other.shape.reach
-            + speed * horizon
-        )
-        curve -= (own * own + abs(owner.body.spin_up) * RADIANS_PER_DEGREE) * far
-        curve -= 2.0 * own * (speed + theirs * other.shape.reach) + pull * min(2.0, own * horizon)
+    """How long the other shape surely stays beyond a line that is fixed to the owner.
 
+    A tip's height is n · d + n · r, with d from centre to centre and r from there to the tip.
+    """
+    one, two, horizon = owner.body, other.body, limits.horizon
+    turns = owner.shape.kind == ShapeKind.POLYGON
+    w, spin_up = (one.w, one.spin_up * RADIANS_PER_DEGREE) if turns else (0.0, 0.0)
+    rate = nx * (two.pvx - one.pvx) + ny * (two.pvy - one.pvy)
+    rate += w * (nx * (two.py - one.py) - ny * (two.px - one.px))
+    curve = nx * (two.ax - one.ax) + ny * (two.ay - one.ay)
+    if w != 0.0 or spin_up != 0.0:
+        curve += _least_swing(one, two, nx, ny, horizon)
     if other.shape.kind != ShapeKind.POLYGON:
-        rate = nx * (other.body.pvx - owner.body.pvx) + ny * (other.body.pvy - owner.body.pvy)
-        rate += w * (nx * (other.body.py - owner.body.py) - ny * (other.body.px - owner.body.px))
         return _safe_time(gap, rate, curve, limits)
 
+    # r turns against n at the difference of the two spins.
+    w, spin_up = two.w - w, abs(two.spin_up * RADIANS_PER_DEGREE - spin_up)
+    fastest, reach = abs(w) + spin_up * horizon, other.shape.reach
+    tips = vertices[other.shape.first_vertex :][: other.shape.vertex_count]
     lowest, step = math.inf, math.inf
-    for index in range(
-        other.shape.first_vertex, other.shape.first_vertex + other.shape.vertex_count
-    ):
-        lowest = min(lowest, nx * vertices[index].x + ny * vertices[index].y)
-    for index in range(
-        other.shape.first_vertex, other.shape.first_vertex + other.shape.vertex_count
-    ):
-        x, y = vertices[index].x, vertices[index].y
-        vx, vy = velocity_of(other.body, x, y)
-        rate = nx * (vx - owner.body.pvx) + ny * (vy - owner.body.pvy)
-        rate += w * (nx * (y - owner.body.py) - ny * (x - owner.body.px))
-        step = min(step, _safe_time(gap + (nx * x + ny * y - lowest), rate, curve, limits))
+    for vertex in tips:
+        lowest = min(lowest, nx * vertex.x + ny * vertex.y)
+    for vertex in tips:
+        x, y = vertex.x - two.px, vertex.y - two.py
+        highest = min(max(nx * x + ny * y + fastest * horizon * reach, 0.0), reach)
+        own_gap = gap + (nx * vertex.x + ny * vertex.y - lowest)
+        own_curve = curve - (fastest * fastest * highest + spin_up * reach)
+        step = min(step, _safe_time(own_gap, rate + w * (ny * x - nx * y), own_curve, limits))
     return step
+
+
+@inlined
+def _least_swing(owner: Body, other: Body, nx: float, ny: float, horizon: float) -> float:
+    """A lower bound on what the turning of n adds to the second derivative of n · d. That is
+    2 w n × ḋ − w² n · d + ẇ n × d, and the turning of n · d̈: their value now, less the most by
+    which they can change; or, in a fast spin, the least that they can ever be."""
+    x, y, vx, vy = (
+        other.px - owner.px,
+        other.py - owner.py,
+        other.pvx - owner.pvx,
+        other.pvy - owner.pvy,
+    )
+    w, spin_up = turning(owner, horizon), abs(owner.spin_up) * RADIANS_PER_DEGREE
+    pull = abs(other.ax - owner.ax) + abs(other.ay - owner.ay)
+    speed = abs(vx) + abs(vy) + pull * horizon
+    far = abs(x) + abs(y) + speed * horizon
+    now = owner.w * (2.0 * (nx * vy - ny * vx) - owner.w * (nx * x + ny * y))
+    change = 2.0 * w * pull + w * w * (3.0 * speed + w * far) + 2.0 * spin_up * (speed + w * far)
+    swing = max(now - change * horizon, -w * (2.0 * speed + w * far))
+    return swing - (spin_up * far + pull * min(2.0, w * horizon))
 
 
 @kernel

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simcli.jit.rows import Rows, table
-from simcli.simulation.contact.layout import NONE, SIDES, ShapeKind, Weld
+from simcli.simulation.contact.layout import NONE, SIDES, ShapeKind
+from simcli.simulation.contact.scenery.layout import Weld
 from simcli.simulation.contact.scenery.setup import Scenery
 from simcli.simulation.state.layout import State
 from simcli.world.layout import ShapeType

@@ -1,7 +1,8 @@
 """Which obstacle a place on a welded edge belongs to."""
 
 from simcli.jit.marks import kernel
-from simcli.simulation.contact.layout import Pair, Space
+from simcli.simulation.contact.broadphase.layout import Pair
+from simcli.simulation.contact.layout import Space
 
 
 @kernel

@@ -10,6 +10,7 @@ import math
 from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import RADIANS_PER_DEGREE
+from simcli.simulation.contact.broadphase.layout import ContactState
 from simcli.simulation.contact.broadphase.pairs import next_pair
 from simcli.simulation.contact.dynamics.constraints import remeasure
 from simcli.simulation.contact.dynamics.integration.layout import Mechanism, Share, Treatment
@@ -21,7 +22,7 @@ from simcli.simulation.contact.dynamics.integration.verlet import (
     members_of,
 )
 from simcli.simulation.contact.dynamics.solver_bodies import follow
-from simcli.simulation.contact.layout import NONE, SUBSTEPS, Body, ContactState, Space
+from simcli.simulation.contact.layout import NONE, SUBSTEPS, Body, Space
 from simcli.simulation.contact.paths import rebase
 from simcli.simulation.contact.tolerances import IDLE
 from simcli.world.layout import combined
@@ -128,16 +129,17 @@ def _let_idle_contacts_go(space: Space, body: Body) -> None:
         link = int(space.shapes[index].first_pair)
         while link != NONE:
             pair = space.pairs[link]
-            link = next_pair(pair, index)
+            link = next_pair(space, link, index)
             a, b = space.shapes[pair.a], space.shapes[pair.b]
             is_bouncy = combined(a.restitution, b.restitution, run.restitution) >= _BOUNCY
             if is_bouncy and pair.lane != NONE and pair.state == ContactState.LASTING:
-                row, lane, impulse = pair.lane // LANES, pair.lane % LANES, 0.0
-                for k in range(space.constraints[row].points):
-                    impulse += space.constraint_points[2 * row + k].total[lane]
+                c, lane, impulse = space.constraints[pair.lane // LANES], pair.lane % LANES, 0.0
+                for k in range(c.points):
+                    impulse += space.constraint_points[c.first_point + k].total[lane]
                 if impulse * body.inverse_mass < IDLE * run.gravity * run.dt:
                     pair.state = ContactState.ADJACENT.value
-                    pair.quiet_until = pair.clearance = pair.play = -math.inf
+                    near = space.proximities[pair.row]
+                    pair.quiet_until = near.clearance = near.play = -math.inf
                     remeasure(space, pair)
         index = int(space.shapes[index].next_shape)
 

@@ -3,9 +3,10 @@
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.records.layout import BodyState
+from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.dynamics.integration.layout import Course, Treatment
 from simcli.simulation.contact.jobs import schedule
-from simcli.simulation.contact.layout import SIDES, Body, JobKind, Pair, Space
+from simcli.simulation.contact.layout import SIDES, Body, JobKind, Space
 
 
 @inlined

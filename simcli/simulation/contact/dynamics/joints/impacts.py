@@ -10,6 +10,7 @@ bar on a pin, that centre is the pin, and the inertia is the bar's about it.
 from typing import NamedTuple
 
 from simcli.jit.marks import entry_point, inlined, kernel
+from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.dynamics.impact_law import bounce
 from simcli.simulation.contact.dynamics.impulses import load_party
 from simcli.simulation.contact.dynamics.integration.layout import Mechanism, Treatment
@@ -35,7 +36,7 @@ from simcli.simulation.contact.dynamics.joints.links import (
 from simcli.simulation.contact.dynamics.joints.loads import break_weakest
 from simcli.simulation.contact.dynamics.layout import Party
 from simcli.simulation.contact.dynamics.shocks import shake
-from simcli.simulation.contact.layout import NONE, Body, Pair
+from simcli.simulation.contact.layout import NONE, Body
 
 _LOCKED = 1e-7
 """Two bodies that joints leave less than this share of their freedom cannot strike each other."""
