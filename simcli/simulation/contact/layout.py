@@ -3,7 +3,6 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
-from simcli.jit.lanes import quad
 from simcli.jit.marks import Bound
 from simcli.jit.rows import Int32, Int64, Row, Rows
 from simcli.numerics.heap import Entry
@@ -15,6 +14,7 @@ from simcli.simulation.contact.dynamics.layout import (
     ConstraintPoint,
     Manifold,
     Party,
+    Pose,
     ShockContact,
     SolverBody,
 )
@@ -151,10 +151,6 @@ class Body(Row):
     source: Int32
     """Its slot in the state, or its row among the obstacles or the sensors."""
     mark: Int64
-
-
-PLACE = quad(Body, "px", "py", "cos", "sin")
-SPEED = quad(Body, "pvx", "pvy", "w", "inverse_mass")
 
 
 class Shape(Row):
@@ -343,6 +339,7 @@ class Space(NamedTuple):
     constraint_points: Rows[ConstraintPoint]
     anchors: Rows[Anchors]
     solver_bodies: Rows[SolverBody]
+    poses: Rows[Pose]
     enlisted: Rows[Int32]
     """The bodies that take part in this tick's substeps; or, between ticks, in a shock."""
     parties: Rows[Party]

@@ -132,6 +132,13 @@ def set_pace(body: Body, shape: Shape, horizon: float) -> None:
 
 
 @inlined
+def slip_speed(a: Body, reach: float, b: Body) -> float:
+    """No point within reach of a's centre is faster than this, as seen from b. Both are posed."""
+    vx, vy = a.pvx - b.pvx + b.w * (a.py - b.py), a.pvy - b.pvy - b.w * (a.px - b.px)
+    return length(vx, vy) + abs(a.w - b.w) * reach
+
+
+@inlined
 def closing(near: Proximity, a: Shape, b: Shape, horizon: float) -> float:
     """A bound on how far a pair's gap can close in the rest of this tick."""
     vx, vy = a.vx - b.vx, a.vy - b.vy

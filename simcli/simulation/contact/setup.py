@@ -17,6 +17,7 @@ from simcli.simulation.contact.dynamics.layout import (
     ConstraintPoint,
     Manifold,
     Party,
+    Pose,
     ShockContact,
     SolverBody,
 )
@@ -76,6 +77,7 @@ def refitted(space: Space, state: State) -> Space:
         manifolds=_aligned(Manifold, space.manifolds, len(constraints)),
         anchors=_aligned(Anchors, space.anchors, 2 * len(constraints)),
         solver_bodies=_aligned(SolverBody, space.solver_bodies, bodies),
+        poses=_aligned(Pose, space.poses, bodies),
         enlisted=grown(space.enlisted, bodies),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 4 * shapes + 3),
         scratch=grown(space.scratch, max(shapes + 2, STACK_ROWS * most_parts(state))),
@@ -129,6 +131,7 @@ def _empty_space(world: World, state: State) -> Space:
         manifolds=table(Manifold, 0),
         anchors=table(Anchors, 0),
         solver_bodies=table(SolverBody, 0),
+        poses=table(Pose, 0),
         enlisted=int32s([]),
         parties=table(Party, 2),
         shock_contacts=table(ShockContact, MOST_CONTACTS),

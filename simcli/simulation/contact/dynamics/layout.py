@@ -32,6 +32,21 @@ class SolverBody(Row):
     island: Int64
 
 
+class Pose(Row):
+    """An enlisted body at the start of a tick: a copy, since these lie closer together."""
+
+    x: float
+    y: float
+    cos: float
+    sin: float
+    vx: float
+    vy: float
+    w: float
+    padding: float
+
+
+PLACE = quad(Pose, "x", "y", "cos", "sin")
+SPEED = quad(Pose, "vx", "vy", "w", "padding")
 VELOCITY = quad(SolverBody, "vx", "vy", "w", "inverse_mass")
 TRAVEL = quad(SolverBody, "dx", "dy", "turn", "inverse_inertia")
 GAIN = quad(SolverBody, "gain_x", "gain_y", "gain_w", "tally")

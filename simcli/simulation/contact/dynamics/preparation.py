@@ -5,7 +5,6 @@ which its points follow in all lanes at once; the idea is that of Box2D 2's loca
 lane that has drifted, or in which something is about to change, goes back to the narrow phase.
 """
 
-from simcli.jit.hints import prefetch_head
 from simcli.jit.lanes import (
     LANES,
     Lanes,
@@ -24,6 +23,8 @@ from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.dynamics.contacts import refresh
 from simcli.simulation.contact.dynamics.layout import (
     GAIN,
+    PLACE,
+    SPEED,
     TRAVEL,
     VELOCITY,
     Anchors,
@@ -34,7 +35,7 @@ from simcli.simulation.contact.dynamics.layout import (
 )
 from simcli.simulation.contact.dynamics.solver_bodies import enlist
 from simcli.simulation.contact.dynamics.wide import exchange
-from simcli.simulation.contact.layout import PLACE, SPEED, Space
+from simcli.simulation.contact.layout import Space
 
 
 @kernel
@@ -47,8 +48,6 @@ def prepare_contacts(space: Space) -> None:
         _weigh_burden(space)
     for row in range(run.constraints):
         c = space.constraints[row]
-        if run.is_large:
-            _prefetch(space, min(row + 2, run.constraints - 1))
         if c.fresh:
             _refresh_lanes(space, row, c.fresh)
             c.fresh = 0
@@ -57,15 +56,6 @@ def prepare_contacts(space: Space) -> None:
             if stale:
                 _refresh_lanes(space, row, stale)
             _warm_start(space, row)
-
-
-@inlined
-def _prefetch(space: Space, row: int) -> None:
-    c = space.constraints[row]
-    for n in range(LANES):
-        for body in (c.a[n], c.b[n]):
-            prefetch_head(space.bodies, body)
-            prefetch_head(space.solver_bodies, body)
 
 
 @kernel
@@ -90,7 +80,7 @@ def _refresh_lanes(space: Space, row: int, lanes: int) -> None:
 @inlined
 def _locate(space: Space, row: int) -> int:
     """Write the points as the anchors have them, and return the lanes that cannot be trusted."""
-    c, bodies, dt = space.constraints[row], space.bodies, space.run[0].dt
+    c, bodies, dt = space.constraints[row], space.poses, space.run[0].dt
     m = space.manifolds[row]
     a, b = gather(bodies, c.a, PLACE), gather(bodies, c.b, PLACE)
     va, vb = gather(bodies, c.a, SPEED), gather(bodies, c.b, SPEED)

@@ -20,7 +20,7 @@ from simcli.simulation.contact.dynamics.layout import Party, ShockContact
 from simcli.simulation.contact.layout import GIVE, MOST_STRAIN, NONE, Body, Collider, Space
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
-from simcli.simulation.contact.paths import pose, rebase, redirect
+from simcli.simulation.contact.paths import pose, rebase, redirect, slip_speed
 from simcli.simulation.contact.tolerances import friction_of, yielding_speed
 from simcli.world.layout import combined
 
@@ -139,8 +139,7 @@ def _pass_on(space: Space, contact: ShockContact, n: int, fineness: float, slips
     slow = contact.slow * max(fineness, min(4.0 * contact.restitution, 1.0))
     first, second = space.shock_points[2 * n], space.shock_points[2 * n + 1]
     if contact.points == NONE:
-        turning = abs(a.body.w) * a.shape.reach + abs(b.body.w) * b.shape.reach
-        if abs(b.body.pvx - a.body.pvx) + abs(b.body.pvy - a.body.pvy) + turning <= slow:
+        if slip_speed(a.body, a.shape.reach, b.body) <= slow:
             return False
         contact.points = count = measure(space, pair, run.now)[0]
         deepest = int(count == 2 and space.points[1].gap < space.points[0].gap)

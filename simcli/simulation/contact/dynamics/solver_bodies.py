@@ -26,7 +26,9 @@ def enlist(space: Space, row: int) -> None:
     body.enlisted, space.enlisted[run.enlisted] = 1, row
     run.enlisted += 1
     pose(body, run.now)
-    solved.vx, solved.vy, solved.w = body.pvx, body.pvy, body.w
+    start = space.poses[row]
+    start.x, start.y, start.cos, start.sin = body.px, body.py, body.cos, body.sin
+    start.vx, start.vy, start.w = solved.vx, solved.vy, solved.w = body.pvx, body.pvy, body.w
     solved.inverse_mass, solved.inverse_inertia = body.inverse_mass, body.inverse_inertia
     solved.dx = solved.dy = solved.turn = solved.gain_x = solved.gain_y = solved.gain_w = 0.0
     if body.inverse_mass > 0.0 and run.gravity > 0.0 and not body.role:

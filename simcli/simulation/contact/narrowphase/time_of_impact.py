@@ -31,7 +31,7 @@ from simcli.simulation.contact.narrowphase.circles import tip
 from simcli.simulation.contact.narrowphase.manifold import measure, note_depth, ring_depth
 from simcli.simulation.contact.narrowphase.points import velocity_of
 from simcli.simulation.contact.narrowphase.polygons import gap_across
-from simcli.simulation.contact.paths import closing, pose, turning
+from simcli.simulation.contact.paths import closing, pose, slip_speed, turning
 from simcli.simulation.contact.tolerances import resolution, strikes, yielding_speed
 
 MOST_STEPS = 48
@@ -56,6 +56,8 @@ def next_impact(space: Space, index: int, a: Collider, b: Collider) -> float:
     run, pair, vertices = space.run[0], space.pairs[index], space.vertices
     near = space.proximities[index]
     if pair.state == ContactState.FREE and _stay_apart(space, index, a, b):
+        return math.inf
+    if pair.state == ContactState.LASTING and _move_as_one(run, near, a, b):
         return math.inf
     t, first, second = run.now, space.points[0], space.points[1]
     for _ in range(MOST_STEPS):
@@ -114,6 +116,23 @@ def _stay_apart(space: Space, index: int, a: Collider, b: Collider) -> bool:
     near.nx, near.ny = nx, ny
     note_clearance(run, near, a, b, gap)
     return near.clearance > 0.0
+
+
+@inlined
+def _move_as_one(run: Run, near: Proximity, a: Collider, b: Collider) -> bool:
+    """Two that turn together, as in a drum, use up much less of their play than each moves."""
+    one, two, horizon = a.body, b.body, run.end - run.now
+    pose(one, run.now)
+    pose(two, run.now)
+    # Seen from b, a's centre is accelerated by the pull, and by Coriolis's and Euler's terms.
+    w, spin_up = turning(two, horizon), abs(two.spin_up) * RADIANS_PER_DEGREE
+    pull = abs(one.ax - two.ax) + abs(one.ay - two.ay)
+    speed = abs(one.pvx - two.pvx) + abs(one.pvy - two.pvy) + pull * horizon
+    far = abs(one.px - two.px) + abs(one.py - two.py) + speed * horizon
+    bend = pull + 2.0 * w * speed + (w * w + spin_up) * far
+    bend += abs(one.spin_up - two.spin_up) * RADIANS_PER_DEGREE * a.shape.reach
+    travel = (slip_speed(one, a.shape.reach, two) + 0.5 * bend * horizon) * horizon
+    return travel < near.clearance + closing(near, a.shape, b.shape, horizon)
 
 
 @inlined
