@@ -128,7 +128,10 @@ def set_pace(body: Body, shape: Shape, horizon: float) -> None:
     shape.vx, shape.vy = velocity(body.pvx, body.ax, half), velocity(body.pvy, body.ay, half)
     bend = (abs(body.ax) + abs(body.ay)) * half
     shape.stray = (0.25 * bend + turning(body, half) * shape.reach) * horizon
-    shape.pace = length(shape.vx, shape.vy) + bend + turning(body, horizon) * shape.reach
+    # An octagon round the circle of speed, which needs no root.
+    across, down = abs(shape.vx), abs(shape.vy)
+    speed = max(across, down) + 0.4143 * min(across, down)
+    shape.pace = speed + bend + turning(body, horizon) * shape.reach
 
 
 @inlined

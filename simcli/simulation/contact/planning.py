@@ -81,6 +81,7 @@ def list_doubts(space: Space) -> None:
     for index in range(run.pairs):
         near = proximities[index]
         if run.is_large:
+            prefetch(proximities, index + 64)
             ahead = proximities[min(index + 16, run.pairs - 1)]
             prefetch_head(space.shapes, ahead.a)
             prefetch_head(space.shapes, ahead.b)

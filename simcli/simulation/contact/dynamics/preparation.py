@@ -5,6 +5,7 @@ which its points follow in all lanes at once; the idea is that of Box2D 2's loca
 lane that has drifted, or in which something is about to change, goes back to the narrow phase.
 """
 
+from simcli.jit.hints import prefetch
 from simcli.jit.lanes import (
     LANES,
     Lanes,
@@ -42,12 +43,18 @@ from simcli.simulation.contact.layout import Space
 def prepare_contacts(space: Space) -> None:
     run = space.run[0]
     for row in range(run.bodies):
+        if run.is_large:
+            prefetch(space.bodies, row + 8)
+            prefetch(space.solver_bodies, row + 8)
+            prefetch(space.poses, row + 8)
         if space.bodies[row].held:
             enlist(space, row)
     if run.movable:
         _weigh_burden(space)
     for row in range(run.constraints):
         c = space.constraints[row]
+        if run.is_large:
+            _prefetch(space, min(row + 3, run.constraints - 1))
         if c.fresh:
             _refresh_lanes(space, row, c.fresh)
             c.fresh = 0
@@ -56,6 +63,17 @@ def prepare_contacts(space: Space) -> None:
             if stale:
                 _refresh_lanes(space, row, stale)
             _warm_start(space, row)
+
+
+@inlined
+def _prefetch(space: Space, row: int) -> None:
+    c = space.constraints[row]
+    prefetch(space.constraints, row + 4)
+    prefetch(space.manifolds, row)
+    prefetch(space.constraint_points, c.first_point)
+    for n in range(LANES):
+        prefetch(space.poses, c.a[n])
+        prefetch(space.poses, c.b[n])
 
 
 @kernel
