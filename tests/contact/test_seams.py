@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from simcli.jit.rows import table
-from simcli.simulation.contact.scenery.layout import Weld
+from simcli.simulation.contact.scenery.layout import FusedEdge
 from tests.contact.scenes import TRIANGLE, box, falling, segment, simulation, state_at
 
 LEVEL = 500
@@ -31,11 +31,11 @@ KINDS = ["chain", "segments", "posts", "tiles", "overlapping"]
 WHOLE = floor("tiles", [0, 800])
 
 
-@pytest.fixture(autouse=True, params=["welded", "apart"])
-def welding(request, monkeypatch):
-    """Pieces that move or differ are not welded, and must do as well."""
+@pytest.fixture(autouse=True, params=["fused", "apart"])
+def fusing(request, monkeypatch):
+    """Pieces that move or differ are not fused, and must do as well."""
     if request.param == "apart":
-        monkeypatch.setattr("simcli.simulation.contact.setup.weld", lambda *_: table(Weld, 0))
+        monkeypatch.setattr("simcli.simulation.contact.setup.fuse", lambda *_: table(FusedEdge, 0))
 
 
 def random_cuts(random):

@@ -11,8 +11,8 @@ from simcli.simulation.contact.layout import (
     NONE,
     SLOP,
     Body,
+    ContactRun,
     Pairing,
-    Run,
     Shape,
     ShapeKind,
     Space,
@@ -88,7 +88,7 @@ def release_shapes(space: Space, body: Body) -> None:
 
 
 @inlined
-def set_inner_radius(run: Run, shape: Shape, inner_radius: float) -> None:
+def set_inner_radius(run: ContactRun, shape: Shape, inner_radius: float) -> None:
     shape.inner_radius, shape.margin = inner_radius, MARGIN * inner_radius
     # A contact must outlast the hop that one tick of gravity can make of it.
     hop = run.gravity * run.dt * run.dt

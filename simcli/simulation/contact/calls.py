@@ -10,7 +10,7 @@ from simcli.simulation.contact.changes import (
     look_at,
     refilter,
     tells_pieces_apart,
-    unweld,
+    unfuse,
 )
 from simcli.simulation.contact.dynamics.integration.courses import revise_at
 from simcli.simulation.contact.dynamics.integration.layout import Stage
@@ -36,8 +36,8 @@ def gather(space: Space, x: float, y: float, radius: float) -> int:
 def update(space: Space, change: int, row: int) -> None:
     ledger = space.state.ledger
     space.run[0].now = ledger.now
-    if space.run[0].welds and tells_pieces_apart(space, change, row):
-        unweld(space)
+    if space.run[0].fused_edges and tells_pieces_apart(space, change, row):
+        unfuse(space)
     if change == Update.BODY:
         adopt_body(space, row)
     elif change == Update.BODY_FILTER:

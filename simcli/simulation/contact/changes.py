@@ -123,8 +123,8 @@ def adopt_obstacle(space: Space, row: int, jumps: bool) -> None:
     is_same = body.vx == kinematic.vx and body.vy == kinematic.vy and body.spin == kinematic.spin
     if is_same and not jumps:
         return
-    if body.welded:
-        unweld(space)
+    if body.fused:
+        unfuse(space)
     if jumps:
         _let_fall(space, body)
         withdraw(space, body)
@@ -150,8 +150,8 @@ def adopt_prop(space: Space, row: int) -> None:
         while space.bodies[own].id != prop.id:
             own += 1
     body = space.bodies[own]
-    if body.welded:
-        unweld(space)
+    if body.fused:
+        unfuse(space)
     _set_material(space, body, prop.restitution, prop.friction)
     wake_partners(space, body)
     if not prop.present:
@@ -164,33 +164,33 @@ def adopt_prop(space: Space, row: int) -> None:
 
 @kernel
 def tells_pieces_apart(space: Space, change: int, slot: int) -> bool:
-    """After a change, may a body collide with one welded obstacle and not with the next?"""
+    """After a change, may a body collide with one fused obstacle and not with the next?"""
     state = space.state
     link = int(state.bodies[slot].first_joint) if change == Update.BODY_FILTER else NONE
     while link != NONE:
         joint = state.joints[link]
         row = SIDES + joint.b - state.environment.first_prop
-        if SIDES <= row < SIDES + len(state.obstacles) and space.bodies[row].welded:
+        if SIDES <= row < SIDES + len(state.obstacles) and space.bodies[row].fused:
             return True
         link = next_joint(joint, state.bodies[slot].id)
     return state.environment.ignoring != 0 or state.ledger.passes != 0
 
 
 @kernel
-def unweld(space: Space) -> None:
+def unfuse(space: Space) -> None:
     """Give every obstacle its own edges again, for the rest of the run."""
     run = space.run[0]
-    for weld in space.welds[: run.welds]:
-        shape = space.shapes[weld.piece]
+    for edge in space.fused_edges[: run.fused_edges]:
+        shape = space.shapes[edge.piece]
         body, end = space.bodies[shape.body], space.vertices[shape.first_vertex + 1]
-        if weld.piece == weld.lead:
+        if edge.piece == edge.lead:
             _let_fall(space, body)
             unfile(space, shape)
-            void_pairs(space, weld.piece)
-            end.own_x, end.own_y, shape.reach, shape.poses = weld.x, weld.y, weld.reach, NONE
-        body.welded = 0
-        replan_at(run, space.jobs, shape, weld.piece, run.now)
-    run.welds = 0
+            void_pairs(space, edge.piece)
+            end.own_x, end.own_y, shape.reach, shape.poses = edge.x, edge.y, edge.reach, NONE
+        body.fused = 0
+        replan_at(run, space.jobs, shape, edge.piece, run.now)
+    run.fused_edges = 0
 
 
 @kernel

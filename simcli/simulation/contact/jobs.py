@@ -4,13 +4,13 @@ from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.heap import push
 from simcli.simulation.contact.broadphase.layout import ContactState
-from simcli.simulation.contact.layout import Job, JobKind, Run, Shape, ShapeKind, Space
+from simcli.simulation.contact.layout import ContactRun, Job, JobKind, Shape, ShapeKind, Space
 
 _CROSSING_RANK, _TICK_RANK = 1, 4
 
 
 @inlined
-def schedule(run: Run, jobs: Rows[Job], t: float, kind: int, subject: int) -> None:
+def schedule(run: ContactRun, jobs: Rows[Job], t: float, kind: int, subject: int) -> None:
     # A tick begins only when all else at its instant is done, so no job outlives its pair's row.
     _add(run, jobs, t, _TICK_RANK * int(kind == JobKind.TICK), run.serial, kind, subject)
     run.serial += 1
@@ -29,7 +29,7 @@ def schedule_crossing(space: Space, t: float, index: int) -> None:
 
 @kernel
 def _add(
-    run: Run, jobs: Rows[Job], t: float, rank: int, order: int, kind: int, subject: int
+    run: ContactRun, jobs: Rows[Job], t: float, rank: int, order: int, kind: int, subject: int
 ) -> None:
     job = push(jobs, run.jobs, t, rank, order)
     job.kind, job.subject = kind, subject
@@ -37,7 +37,7 @@ def _add(
 
 
 @inlined
-def replan_at(run: Run, jobs: Rows[Job], shape: Shape, index: int, t: float) -> None:
+def replan_at(run: ContactRun, jobs: Rows[Job], shape: Shape, index: int, t: float) -> None:
     if shape.due != t:
         shape.due = t
         schedule(run, jobs, t, JobKind.REPLAN.value, index)

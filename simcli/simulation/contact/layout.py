@@ -14,12 +14,12 @@ from simcli.simulation.contact.dynamics.layout import (
     ConstraintPoint,
     Manifold,
     Party,
-    Pose,
     ShockContact,
     SolverBody,
+    StartPose,
 )
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
-from simcli.simulation.contact.scenery.layout import Weld
+from simcli.simulation.contact.scenery.layout import FusedEdge
 from simcli.simulation.state.layout import State
 
 NONE = -1
@@ -145,8 +145,8 @@ class Body(Row):
     """The impacts that it has taken in this tick."""
     role: Int32
     """Whether the integrator gives it its paths. An obstacle that holds a joint is JOINTED."""
-    welded: Int32
-    """Whether an edge of this obstacle is among the welds."""
+    fused: Int32
+    """Whether an edge of this obstacle is fused with others."""
     id: Int32
     source: Int32
     """Its slot in the state, or its row among the obstacles or the sensors."""
@@ -239,7 +239,7 @@ class Job(Entry):
     subject: Int32
 
 
-class Run(Row):
+class ContactRun(Row):
     """A field that is named after a table counts its rows in use."""
 
     now: float
@@ -280,7 +280,7 @@ class Run(Row):
     vertices: Int32
     pairs: Int32
     tidy_at: Int32
-    welds: Int32
+    fused_edges: Int32
     jobs: Int32
     buckets: Int32
     top_level: Int32
@@ -323,13 +323,13 @@ class Space(NamedTuple):
     """Everything that the kernels work on."""
 
     state: State
-    run: Rows[Run]
+    run: Rows[ContactRun]
     rows: Rows[Int32]
     """For each of the state's slots, its row in `bodies`, or NONE."""
     bodies: Rows[Body]
     shapes: Rows[Shape]
     vertices: Rows[Vertex]
-    welds: Rows[Weld]
+    fused_edges: Rows[FusedEdge]
     pairs: Rows[Pair]
     proximities: Rows[Proximity]
     points: Rows[ContactPoint]
@@ -339,7 +339,7 @@ class Space(NamedTuple):
     constraint_points: Rows[ConstraintPoint]
     anchors: Rows[Anchors]
     solver_bodies: Rows[SolverBody]
-    poses: Rows[Pose]
+    poses: Rows[StartPose]
     enlisted: Rows[Int32]
     """The bodies that take part in this tick's substeps; or, between ticks, in a shock."""
     parties: Rows[Party]

@@ -9,7 +9,7 @@ from simcli.simulation.contact.dynamics.impacts import strike
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.layout import MOST_STRAIN, NONE, JobKind, ShapeKind, Space
 from simcli.simulation.contact.planning import fit_next, look_ahead, plan_pairs, replan
-from simcli.simulation.contact.scenery.welds import body_at
+from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tick import begin_tick
 from simcli.simulation.state.layout import Request
 from simcli.simulation.state.reporting import buffers_are_full

@@ -17,16 +17,16 @@ from simcli.simulation.contact.dynamics.layout import (
     ConstraintPoint,
     Manifold,
     Party,
-    Pose,
     ShockContact,
     SolverBody,
+    StartPose,
 )
 from simcli.simulation.contact.dynamics.shocks import MOST_CONTACTS
-from simcli.simulation.contact.layout import LEVELS, NONE, SIDES, Job, JobKind, Run, Space
+from simcli.simulation.contact.layout import LEVELS, NONE, SIDES, ContactRun, Job, JobKind, Space
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.paths import launch, pose
+from simcli.simulation.contact.scenery.fusing import fuse
 from simcli.simulation.contact.scenery.setup import build_scenery
-from simcli.simulation.contact.scenery.welding import weld
 from simcli.simulation.contact.tick_rate import choose_tick_rate
 from simcli.simulation.state.layout import State
 from simcli.world.world import World
@@ -77,7 +77,7 @@ def refitted(space: Space, state: State) -> Space:
         manifolds=_aligned(Manifold, space.manifolds, len(constraints)),
         anchors=_aligned(Anchors, space.anchors, 2 * len(constraints)),
         solver_bodies=_aligned(SolverBody, space.solver_bodies, bodies),
-        poses=_aligned(Pose, space.poses, bodies),
+        poses=_aligned(StartPose, space.poses, bodies),
         enlisted=grown(space.enlisted, bodies),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 4 * shapes + 3),
         scratch=grown(space.scratch, max(shapes + 2, STACK_ROWS * most_parts(state))),
@@ -109,8 +109,8 @@ def _create_bodies(space: Space, slots: Rows[Int32]) -> None:
 def _empty_space(world: World, state: State) -> Space:
     """With the scenery, and no free body."""
     runs, scenery = _run(world, state), build_scenery(world, state)
-    run, welds = runs[0], weld(scenery, world, state)
-    run.welds = len(welds)
+    run, fused_edges = runs[0], fuse(scenery, world, state)
+    run.fused_edges = len(fused_edges)
     run.bodies = run.first_free_body = len(scenery.bodies)
     run.shapes, run.vertices = len(scenery.shapes), len(scenery.vertices)
     expected = len(scenery.shapes) + max(int(state.ledger.slots), len(state.members))
@@ -122,7 +122,7 @@ def _empty_space(world: World, state: State) -> Space:
         bodies=scenery.bodies,
         shapes=scenery.shapes,
         vertices=scenery.vertices,
-        welds=welds,
+        fused_edges=fused_edges,
         pairs=table(Pair, 0),
         proximities=table(Proximity, 0),
         points=table(ContactPoint, 4),
@@ -131,7 +131,7 @@ def _empty_space(world: World, state: State) -> Space:
         manifolds=table(Manifold, 0),
         anchors=table(Anchors, 0),
         solver_bodies=table(SolverBody, 0),
-        poses=table(Pose, 0),
+        poses=table(StartPose, 0),
         enlisted=int32s([]),
         parties=table(Party, 2),
         shock_contacts=table(ShockContact, MOST_CONTACTS),
@@ -153,8 +153,8 @@ def _storage_order(state: State) -> NDArray[np.intp]:
     return slots[np.argsort(across[slots], kind="stable")]
 
 
-def _run(world: World, state: State) -> Rows[Run]:
-    settings, runs = world.scenario.world, table(Run, 1)
+def _run(world: World, state: State) -> Rows[ContactRun]:
+    settings, runs = world.scenario.world, table(ContactRun, 1)
     run = runs[0]
     run.now = run.origin = run.end = state.ledger.now
     run.tick_rate = choose_tick_rate(world, state)
@@ -195,7 +195,7 @@ def _first_jobs(space: Space) -> Rows[Job]:
     """Every shape finds its pairs, and then the first tick begins. In order, they are a heap."""
     run = space.run[0]
     is_placed = space.bodies["alive"][space.shapes["body"][: run.shapes]]
-    is_placed[space.welds["piece"]] = space.welds["piece"] == space.welds["lead"]
+    is_placed[space.fused_edges["piece"]] = space.fused_edges["piece"] == space.fused_edges["lead"]
     placed = SIDES + np.flatnonzero(is_placed[SIDES:])
     space.shapes["due"][placed] = run.now
     jobs = table(Job, len(placed) + 1)

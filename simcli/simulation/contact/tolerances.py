@@ -6,7 +6,7 @@ from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.integration.layout import Treatment
-from simcli.simulation.contact.layout import GIVE, STIFFNESS, USUAL_TICK_RATE, Collider, Run
+from simcli.simulation.contact.layout import GIVE, STIFFNESS, USUAL_TICK_RATE, Collider, ContactRun
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.world.layout import GRAZE, combined
 
@@ -19,14 +19,14 @@ lasting contact, and goes by impacts."""
 
 
 @inlined
-def resolution(run: Run, a: Collider, b: Collider, t: float) -> float:
+def resolution(run: ContactRun, a: Collider, b: Collider, t: float) -> float:
     """The least gap that float64 tells from none, in space and in time."""
     travelled = (a.shape.pace + b.shape.pace) * t
     return run.precision + 1e-15 * (travelled + abs(a.body.px) + abs(a.body.py))
 
 
 @inlined
-def usual_give(run: Run, slop: float) -> float:
+def usual_give(run: ContactRun, slop: float) -> float:
     """So many slops a tick. Ticks finer than is usual, or than gravity asks for, add nothing: the
     contacts would only have more to give back."""
     return GIVE * min(slop * run.tick_rate, max(slop * USUAL_TICK_RATE, run.gravity * run.dt))
@@ -39,14 +39,16 @@ def yielding_speed(pair: Pair) -> float:
 
 
 @inlined
-def usual_play(run: Run, pair: Pair) -> float:
+def usual_play(run: ContactRun, pair: Pair) -> float:
     """No feature of a lasting pair that is not yet in touch can get far in so short a move."""
     inner_radius = pair.inner_radius
     return min(max(2.0 * pair.give * run.dt, 0.25 * inner_radius), 0.5 * inner_radius)
 
 
 @kernel
-def least_approach(run: Run, pair: Pair, a: Collider, b: Collider, point: ContactPoint) -> float:
+def least_approach(
+    run: ContactRun, pair: Pair, a: Collider, b: Collider, point: ContactPoint
+) -> float:
     """The speed above which the closing of a point is an impact."""
     if pair.state == ContactState.LASTING:
         return yielding_speed(pair)
@@ -62,19 +64,21 @@ def least_approach(run: Run, pair: Pair, a: Collider, b: Collider, point: Contac
 
 
 @inlined
-def strikes(run: Run, pair: Pair, a: Collider, b: Collider, point: ContactPoint, t: float) -> bool:
+def strikes(
+    run: ContactRun, pair: Pair, a: Collider, b: Collider, point: ContactPoint, t: float
+) -> bool:
     if point.gap > resolution(run, a, b, t) or point.rate >= 0.0:
         return False
     return -point.rate > least_approach(run, pair, a, b, point)
 
 
 @inlined
-def sharpest_curve(run: Run, pair: Pair) -> float:
+def sharpest_curve(run: ContactRun, pair: Pair) -> float:
     return _WHIRL * pair.inner_radius * run.tick_rate * run.tick_rate
 
 
 @inlined
-def whirls(run: Run, pair: Pair, point: ContactPoint) -> bool:
+def whirls(run: ContactRun, pair: Pair, point: ContactPoint) -> bool:
     return -point.curve > sharpest_curve(run, pair)
 
 
@@ -95,7 +99,7 @@ def _share(depth: float, start: float, end: float) -> float:
 
 
 @inlined
-def leeway_of(run: Run, pair: Pair, point: ContactPoint) -> float:
+def leeway_of(run: ContactRun, pair: Pair, point: ContactPoint) -> float:
     # A tick's path is a chord, which ends by closing on a curved one.
     chord = 0.5 * run.dt * max(-point.curve, 0.0)
     rigidity = _share(-point.gap, pressed_depth(pair), _rigid_depth(pair))
@@ -103,7 +107,7 @@ def leeway_of(run: Run, pair: Pair, point: ContactPoint) -> float:
 
 
 @inlined
-def crushing_depth(run: Run, pair: Pair, b: Collider) -> float:
+def crushing_depth(run: ContactRun, pair: Pair, b: Collider) -> float:
     """Only weight can sink a body into still scenery, and it is let sink further than a press."""
     if run.movable and b.body.inverse_mass == 0.0:
         return min(80.0 * pair.slop, 0.75 * pair.inner_radius)
@@ -111,7 +115,7 @@ def crushing_depth(run: Run, pair: Pair, b: Collider) -> float:
 
 
 @inlined
-def gripping_depth(run: Run, pair: Pair, a: Collider, b: Collider) -> float:
+def gripping_depth(run: ContactRun, pair: Pair, a: Collider, b: Collider) -> float:
     """An obstacle's force has no bound, so a body that friction had wedged in its way would be
     crushed with room beside it. Friction therefore gives out from this depth to twice as much:
     where the load is three times the weight of all there is, or the contact is all but rigid."""
@@ -129,5 +133,5 @@ def note_grip(pair: Pair, depth: float) -> None:
 
 
 @inlined
-def friction_of(run: Run, pair: Pair, a: Collider, b: Collider) -> float:
+def friction_of(run: ContactRun, pair: Pair, a: Collider, b: Collider) -> float:
     return pair.grip * combined(a.shape.friction, b.shape.friction, run.friction)

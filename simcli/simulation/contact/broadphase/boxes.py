@@ -6,7 +6,7 @@ from typing import TypeAlias
 from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
-from simcli.simulation.contact.layout import Body, Run, Shape, ShapeKind, Vertex
+from simcli.simulation.contact.layout import Body, ContactRun, Shape, ShapeKind, Vertex
 from simcli.simulation.contact.paths import turning
 
 Box: TypeAlias = tuple[float, float, float, float]
@@ -19,7 +19,7 @@ def boxes_overlap(one: Shape, other: Shape) -> bool:
 
 
 @kernel
-def leash_time(run: Run, body: Body, shape: Shape) -> float:
+def leash_time(run: ContactRun, body: Body, shape: Shape) -> float:
     """How far ahead a box may look. A bullet gets one short box after another, not a long one."""
     if shape.pace == 0.0:
         return math.inf

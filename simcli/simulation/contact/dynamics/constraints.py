@@ -11,7 +11,7 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.layout import Constraint, Form
-from simcli.simulation.contact.layout import NONE, NOT_QUEUED, Run, Space
+from simcli.simulation.contact.layout import NONE, NOT_QUEUED, ContactRun, Space
 from simcli.simulation.contact.tolerances import usual_play
 
 _FULL = (1 << LANES) - 1
@@ -26,7 +26,7 @@ def is_held(pair: Pair) -> bool:
 
 
 @inlined
-def enqueue(run: Run, pair: Pair, index: int) -> None:
+def enqueue(run: ContactRun, pair: Pair, index: int) -> None:
     """Have the next tick see whether the pair needs a lane."""
     if pair.next_queued == NOT_QUEUED:
         pair.next_queued, run.first_queued = run.first_queued, index

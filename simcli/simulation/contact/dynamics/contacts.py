@@ -12,14 +12,14 @@ from simcli.simulation.contact.layout import (
     NOT_QUEUED,
     Body,
     Collider,
-    Run,
+    ContactRun,
     ShapeKind,
     Space,
 )
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure, note_depth
 from simcli.simulation.contact.narrowphase.polygons import latitude
-from simcli.simulation.contact.scenery.welds import body_at
+from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tolerances import (
     crushing_depth,
     friction_of,
@@ -174,13 +174,13 @@ def _write_points(
 
 
 @inlined
-def _slaps(run: Run, pair: Pair, point: ContactPoint) -> bool:
+def _slaps(run: ContactRun, pair: Pair, point: ContactPoint) -> bool:
     """Is a point that is wide open about to close?"""
     return HOLD * pair.slop < point.gap < -2.0 * point.rate * run.dt
 
 
 @inlined
-def _has_parted(run: Run, pair: Pair, point: ContactPoint) -> bool:
+def _has_parted(run: ContactRun, pair: Pair, point: ContactPoint) -> bool:
     is_lasting = pair.state == ContactState.LASTING
     if point.gap > (HOLD * pair.slop if is_lasting else run.touch) or whirls(run, pair, point):
         return True

@@ -21,15 +21,15 @@ from simcli.simulation.contact.layout import (
     SINK,
     Body,
     Collider,
+    ContactRun,
     Pairing,
-    Run,
     ShapeKind,
     Space,
 )
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.narrowphase.points import velocity_of
-from simcli.simulation.contact.scenery.welds import body_at
+from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tolerances import friction_of, strikes, whirls, yielding_speed
 from simcli.simulation.state.reporting import log_event
 from simcli.world.layout import combined
@@ -127,7 +127,7 @@ def _coarsest(pair: Pair, a: Body, b: Body, point: ContactPoint) -> float:
 
 
 @inlined
-def _is_pinched(run: Run, pair: Pair, a: Body, b: Body, point: ContactPoint) -> bool:
+def _is_pinched(run: ContactRun, pair: Pair, a: Body, b: Body, point: ContactPoint) -> bool:
     """Is a body going to and fro with so little room that its rebounds must end? A rigid one would
     rattle for ever where it has none, and gain speed without bound where a spinning obstacle takes
     its room away."""

@@ -14,19 +14,19 @@ from simcli.simulation.contact.dynamics.integration.layout import Treatment
 from simcli.simulation.contact.layout import (
     NONE,
     Body,
-    Run,
+    ContactRun,
     Shape,
     Space,
 )
 from simcli.simulation.contact.paths import launch, log, rebase, set_pace
-from simcli.simulation.contact.scenery.welds import body_at
+from simcli.simulation.contact.scenery.fused_edges import body_at
 
 CALM_TIME = 0.5
 """Seconds for which all of an island must be still."""
 
 
 @inlined
-def is_still(run: Run, body: Body, shape: Shape) -> bool:
+def is_still(run: ContactRun, body: Body, shape: Shape) -> bool:
     """Slower than a twentieth of its inner radius a second, and than gravity would make it in half
     a millisecond. So without gravity only what does not move at all is still."""
     fastest = shape.pace + abs(body.w) * shape.radius

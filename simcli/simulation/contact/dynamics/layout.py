@@ -32,7 +32,7 @@ class SolverBody(Row):
     island: Int64
 
 
-class Pose(Row):
+class StartPose(Row):
     """An enlisted body at the start of a tick: a copy, since these lie closer together."""
 
     x: float
@@ -45,8 +45,8 @@ class Pose(Row):
     padding: float
 
 
-PLACE = quad(Pose, "x", "y", "cos", "sin")
-SPEED = quad(Pose, "vx", "vy", "w", "padding")
+PLACE = quad(StartPose, "x", "y", "cos", "sin")
+SPEED = quad(StartPose, "vx", "vy", "w", "padding")
 VELOCITY = quad(SolverBody, "vx", "vy", "w", "inverse_mass")
 TRAVEL = quad(SolverBody, "dx", "dy", "turn", "inverse_inertia")
 GAIN = quad(SolverBody, "gain_x", "gain_y", "gain_w", "tally")

@@ -7,12 +7,12 @@ acts at the next tick's start like the others'.
 from simcli.jit.lanes import Lanes, Quad, gather, load, maximum, minimum, scatter, store
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.dynamics.layout import GAIN, TRAVEL, VELOCITY, Constraint
-from simcli.simulation.contact.layout import SUBSTEPS, Collider, Run, ShapeKind, Space
+from simcli.simulation.contact.layout import SUBSTEPS, Collider, ContactRun, ShapeKind, Space
 from simcli.world.layout import combined
 
 
 @inlined
-def resistance_of(run: Run, a: Collider, b: Collider) -> float:
+def resistance_of(run: ContactRun, a: Collider, b: Collider) -> float:
     """The most torque for each unit of normal force. A ball's radius counts before a polygon's."""
     radius = a.shape.inner_radius
     if b.body.inverse_mass > 0.0 and a.shape.kind == b.shape.kind:

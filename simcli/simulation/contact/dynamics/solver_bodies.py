@@ -4,7 +4,7 @@ from simcli.geometry.distance import length
 from simcli.jit.marks import inlined
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
 from simcli.simulation.contact.dynamics.layout import SolverBody
-from simcli.simulation.contact.layout import SUBSTEPS, Body, Run, Space
+from simcli.simulation.contact.layout import SUBSTEPS, Body, ContactRun, Space
 from simcli.simulation.contact.paths import launch, pose, rebase
 
 _LANDING_TICKS = 8
@@ -12,7 +12,7 @@ _LANDING_TICKS = 8
 
 
 @inlined
-def late_time(run: Run) -> float:
+def late_time(run: ContactRun) -> float:
     """From the middle of a tick to the middle of its last substep."""
     return run.dt * (0.5 * (SUBSTEPS - 1) / SUBSTEPS)
 
@@ -57,7 +57,7 @@ def take_path(space: Space, row: int) -> None:
 
 
 @inlined
-def follow(run: Run, body: Body, solved: SolverBody) -> None:
+def follow(run: ContactRun, body: Body, solved: SolverBody) -> None:
     """A parabola that ends where the substeps did. It bends no more than gravity could bend it, so
     that the jolt of a moment is not drawn out over the tick."""
     vx, vy, w = solved.dx * run.tick_rate, solved.dy * run.tick_rate, solved.turn * run.tick_rate

@@ -2,7 +2,7 @@
 
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
-from simcli.simulation.contact.layout import GIVE, HOLD, Collider, Run, ShapeKind, Space
+from simcli.simulation.contact.layout import GIVE, HOLD, Collider, ContactRun, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.capsules import collide_capsule
 from simcli.simulation.contact.narrowphase.circles import (
     collide_circle,
@@ -57,7 +57,7 @@ def measure(space: Space, pair: Pair, t: float, only_closed: bool = False) -> Se
 
 
 @inlined
-def ring_depth(run: Run, pair: Pair, a: Collider) -> float:
+def ring_depth(run: ContactRun, pair: Pair, a: Collider) -> float:
     """How far through a ring's face a body can be and still belong on that side. A polygon can
     hook a corner round the ring's end, so it is given no more than it can have sunk."""
     if a.shape.kind == ShapeKind.CIRCLE:

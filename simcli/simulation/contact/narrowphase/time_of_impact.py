@@ -22,7 +22,7 @@ from simcli.simulation.contact.layout import (
     SINK,
     Body,
     Collider,
-    Run,
+    ContactRun,
     ShapeKind,
     Space,
     Vertex,
@@ -119,7 +119,7 @@ def _stay_apart(space: Space, index: int, a: Collider, b: Collider) -> bool:
 
 
 @inlined
-def _move_as_one(run: Run, near: Proximity, a: Collider, b: Collider) -> bool:
+def _move_as_one(run: ContactRun, near: Proximity, a: Collider, b: Collider) -> bool:
     """Two that turn together, as in a drum, use up much less of their play than each moves."""
     one, two, horizon = a.body, b.body, run.end - run.now
     pose(one, run.now)
@@ -136,7 +136,9 @@ def _move_as_one(run: Run, near: Proximity, a: Collider, b: Collider) -> bool:
 
 
 @inlined
-def note_clearance(run: Run, near: Proximity, a: Collider, b: Collider, clearance: float) -> None:
+def note_clearance(
+    run: ContactRun, near: Proximity, a: Collider, b: Collider, clearance: float
+) -> None:
     near.clearance = max(clearance, 0.0) - closing(near, a.shape, b.shape, run.end - run.now)
 
 

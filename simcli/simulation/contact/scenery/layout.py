@@ -1,9 +1,9 @@
-"""What is kept of the edges that were welded."""
+"""What is kept of the edges that were fused."""
 
 from simcli.jit.rows import Int32, Row
 
 
-class Weld(Row):
+class FusedEdge(Row):
     """An edge that a longer one stands for. These are sorted by their leads, and along each."""
 
     piece: Int32

@@ -5,7 +5,7 @@ from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE, cos_sin
 from simcli.simulation.contact.dynamics.integration.layout import Course, Member
-from simcli.simulation.contact.layout import Body, Run, Space
+from simcli.simulation.contact.layout import Body, ContactRun, Space
 from simcli.simulation.contact.paths import angle_at, pose, rebase
 
 _STILL = 1e-6
@@ -45,7 +45,7 @@ def true_velocity(member: Member) -> tuple[float, float, float]:
 
 
 @inlined
-def fit_path(run: Run, body: Body, course: Course, member: Member, span: float) -> None:
+def fit_path(run: ContactRun, body: Body, course: Course, member: Member, span: float) -> None:
     """Give a body the parabola from now to where its member has come in this span."""
     rebase(body, run.now)
     per_span = 1.0 / span

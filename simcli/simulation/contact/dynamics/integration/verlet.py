@@ -23,7 +23,7 @@ from simcli.simulation.contact.dynamics.integration.layout import (
     Member,
     Share,
 )
-from simcli.simulation.contact.layout import NONE, Run, Space
+from simcli.simulation.contact.layout import NONE, ContactRun, Space
 from simcli.simulation.state.layout import ForceType
 
 _FINE, _ORBITAL = 0.01, 0.002
@@ -63,7 +63,7 @@ def has_joints(m: Mechanism) -> bool:
 
 
 @inlined
-def reach_of(run: Run, m: Mechanism) -> float:
+def reach_of(run: ContactRun, m: Mechanism) -> float:
     """A stop that is this near in time is struck now."""
     return run.dt * (_NEAR_STOP if m.most_steps >= SMALL and m.snaps < _MOST_SNAPS else 1.0)
 
@@ -101,7 +101,7 @@ def advance(work: Integration, index: int, span: float, ends_at_stops: bool) -> 
 
 
 @inlined
-def _runs_wild(run: Run, members: Rows[Member]) -> bool:
+def _runs_wild(run: ContactRun, members: Rows[Member]) -> bool:
     """If so, the run fails, and the members stop so that the rest of this tick is harmless."""
     size = max(run.width, run.height)
     for member in members:
@@ -136,7 +136,7 @@ def accelerate(work: Integration, index: int) -> None:
 
 
 @inlined
-def _choose_step(run: Run, m: Mechanism, left: float) -> float:
+def _choose_step(run: ContactRun, m: Mechanism, left: float) -> float:
     """One of equal steps that would use up the time that is left."""
     shortest = _SHORTEST * run.dt
     h = max(_span_of(_FINE, max(m.stiff_rate, m.fine_rate, m.orbit_rate)), run.dt / m.most_steps)
@@ -156,7 +156,7 @@ def _span_of(radians: float, squared_rate: float) -> float:
 
 
 @kernel
-def _kick(run: Run, members: Rows[Member], span: float, opens: bool) -> None:
+def _kick(run: ContactRun, members: Rows[Member], span: float, opens: bool) -> None:
     """Drag decays a velocity by e⁻ᶻ, here 1 / (1 + z + z² / 2): right to second order, and stable
     however strong it is."""
     for member in members:

@@ -27,7 +27,7 @@ from simcli.simulation.contact.dynamics.joints.links import (
     springs_at,
 )
 from simcli.simulation.contact.dynamics.joints.types.spring import squared_rate
-from simcli.simulation.contact.layout import Run
+from simcli.simulation.contact.layout import ContactRun
 
 _TOLERANCE, _CROWD_TOLERANCE = 1e-4, 1e-3
 """The error left, as a share of how far the greatest force moves its bodies in the step."""
@@ -41,7 +41,7 @@ _GLIDE = 4.0
 
 
 @inlined
-def unit_of(run: Run, equation: Equation) -> float:
+def unit_of(run: ContactRun, equation: Equation) -> float:
     return 1.0 if equation.nx == 0.0 and equation.ny == 0.0 else max(run.width, run.height)
 
 
@@ -57,7 +57,7 @@ def prepare(linkage: Linkage, index: int) -> None:
 
 
 @inlined
-def _excuse_error(run: Run, equation: Equation, value: float) -> None:
+def _excuse_error(run: ContactRun, equation: Equation, value: float) -> None:
     """A path that was changed midway, or a command, may have left a joint out of place."""
     if equation.stiffness > 0.0 and (equation.damping == 0.0 or equation.force == 0.0):
         equation.offset = value + equation.force / equation.stiffness

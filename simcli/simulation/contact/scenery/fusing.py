@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from simcli.jit.rows import Rows, table
 from simcli.simulation.contact.layout import NONE, SIDES, ShapeKind
-from simcli.simulation.contact.scenery.layout import Weld
+from simcli.simulation.contact.scenery.layout import FusedEdge
 from simcli.simulation.contact.scenery.setup import Scenery
 from simcli.simulation.state.layout import State
 from simcli.world.layout import ShapeType
@@ -22,12 +22,12 @@ _SAME_PLACE, _SAME_WAY = 1e-12, 1e-11
 """Differences that are only rounding: as a share of the world's extent, and in a normal."""
 
 
-def weld(scenery: Scenery, world: World, state: State) -> Rows[Weld]:
+def fuse(scenery: Scenery, world: World, state: State) -> Rows[FusedEdge]:
     """Change the scenery, and return what it takes to undo that."""
     bodies, shapes, vertices = scenery
-    edges = _weldable(scenery, state)
+    edges = _fusible(scenery, state)
     if len(edges) < 2:
-        return table(Weld, 0)
+        return table(FusedEdge, 0)
     owners, first = shapes["body"][edges], shapes["first_vertex"][edges]
     x, y = (vertices[axis][[first, first + 1]] + bodies[axis][owners] for axis in "xy")
     near = _SAME_PLACE * world.extent
@@ -50,16 +50,16 @@ def weld(scenery: Scenery, world: World, state: State) -> Rows[Weld]:
 
     is_joined, is_last = follows[:-1] | follows[1:], follows[:-1] & ~follows[1:]
     pieces = np.append(np.flatnonzero(is_inner), order[is_joined])
-    welds = table(Weld, len(pieces))
-    welds["piece"], welds["reach"] = edges[pieces], shapes["reach"][edges[pieces]]
-    welds["lead"] = np.append(np.full(np.count_nonzero(is_inner), NONE), edges[leads[is_joined]])
-    welds["x"], welds["y"] = (vertices[axis][first[pieces] + 1] for axis in "xy")
-    bodies["welded"][owners[pieces]] = 1
+    rows = table(FusedEdge, len(pieces))
+    rows["piece"], rows["reach"] = edges[pieces], shapes["reach"][edges[pieces]]
+    rows["lead"] = np.append(np.full(np.count_nonzero(is_inner), NONE), edges[leads[is_joined]])
+    rows["x"], rows["y"] = (vertices[axis][first[pieces] + 1] for axis in "xy")
+    bodies["fused"][owners[pieces]] = 1
     _lengthen(scenery, edges[leads[is_last]], x[1, order[is_last]], y[1, order[is_last]])
-    return welds[np.argsort(welds["lead"], kind="stable")]
+    return rows[np.argsort(rows["lead"], kind="stable")]
 
 
-def _weldable(scenery: Scenery, state: State) -> Integers:
+def _fusible(scenery: Scenery, state: State) -> Integers:
     """The edges of still obstacles that every body collides with alike."""
     if state.environment.ignoring or state.ledger.passes:
         return np.zeros(0, np.int64)
