@@ -138,6 +138,8 @@ class Body(Row):
     awake: Int32
     supported: Int32
     """Contacts have shaped its path in this tick."""
+    lands: Int32
+    """The substeps have seen an open contact point of it close."""
     resting: Int32
     calm: Int32
     """For how many ticks it has been still."""

@@ -40,7 +40,7 @@ from simcli.simulation.contact.dynamics.layout import (
 )
 from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
 from simcli.simulation.contact.dynamics.wide import along_normal, along_tangent, exchange
-from simcli.simulation.contact.layout import STIFFNESS, SUBSTEPS, Space
+from simcli.simulation.contact.layout import HOLD, SINK, STIFFNESS, SUBSTEPS, Space
 
 _LEAK = 0.05
 """The share of the way to the position spring's impulse that a substep goes."""
@@ -173,10 +173,24 @@ def _relax_contacts(space: Space, age: float) -> None:
             unsettled |= bits((total > 0.0) & (abs(rate) > _SETTLED * load(m.fastest_approach)))
         scatter(bodies, c.a, VELOCITY, a)
         scatter(bodies, c.b, VELOCITY, b)
+        if c.form == Form.TWO_POINTS:
+            _note_landings(space, row)
         pressed &= ~bits(load(m.widest_gap) > run.touch)
         if pressed:
             _promote(space, row, pressed)
     run.unsettled = unsettled
+
+
+@inlined
+def _note_landings(space: Space, row: int) -> None:
+    """Mark the bodies of each lane in which a point that was open has come to press."""
+    c, lanes = space.constraints[row], 0
+    least = load(space.manifolds[row].open_gap) * (SINK / HOLD)
+    for p in space.constraint_points[c.first_point :][:2]:
+        lanes |= bits((load(p.gap) > least) & (load(p.total) > 0.0))
+    for n in range(LANES if lanes else 0):
+        if lanes >> n & 1:
+            space.bodies[c.a[n]].lands = space.bodies[c.b[n]].lands = 1
 
 
 @kernel

@@ -81,9 +81,9 @@ def strike(space: Space, index: int) -> bool:
         make_lasting(space, index)
         is_new = False
 
-    if a.shape.kind == ShapeKind.POLYGON:
+    if a.body.lands:
         _forestall_landing(space, pair.a)
-    if b.shape.kind == ShapeKind.POLYGON and not is_scenery:
+    if b.body.lands and not is_scenery:
         _forestall_landing(space, pair.b)
     wake(space, pair.body_a)
     wake(space, pair.body_b)

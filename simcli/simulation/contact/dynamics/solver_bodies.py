@@ -23,7 +23,7 @@ def enlist(space: Space, row: int) -> None:
     run, body, solved = space.run[0], space.bodies[row], space.solver_bodies[row]
     if body.enlisted:
         return
-    body.enlisted, space.enlisted[run.enlisted] = 1, row
+    body.enlisted, body.lands, space.enlisted[run.enlisted] = 1, 0, row
     run.enlisted += 1
     pose(body, run.now)
     start = space.poses[row]
