@@ -112,7 +112,9 @@ def replan(space: Space, index: int) -> None:
     if body.stop <= run.now:
         _halt(space, body)
         set_pace(body, shape, run.end - run.now)
-    due = min(fit(space, index), body.stop)
+    shape.room -= shape.pace * (run.end - run.now)
+    stays_in = shape.room >= 0.0 and shape.bucket != NONE and not shape.unpaired
+    due = body.stop if stays_in else min(fit(space, index), body.stop)
     shape.due = math.inf
     if due <= run.end:
         replan_at(run, space.jobs, shape, index, due)

@@ -79,8 +79,10 @@ def next_impact(space: Space, index: int, a: Collider, b: Collider) -> float:
             count > 1 and strikes(run, pair, a, b, second, t)
         ):
             break
-        give = yielding_speed(pair) if pair.state == ContactState.LASTING else 0.0
-        limits = _Limits(resolution(run, a, b, t), SINK * pair.slop, give, run.end - t)
+        give, sink = 0.0, SINK * pair.slop
+        if pair.state == ContactState.LASTING:
+            give, sink = yielding_speed(pair), pair.slop
+        limits = _Limits(resolution(run, a, b, t), sink, give, run.end - t)
         if behind:
             step = time_to_travel(-gap, a.shape.pace + b.shape.pace)
         elif b.shape.kind == ShapeKind.RING_INSIDE:
