@@ -90,16 +90,18 @@ def plain(value: Any, path: KeyPath = ()) -> Any:
         return value
     if len(path) > limits.NESTING:
         raise ScenarioError(too_deep(path[:3]))
-    if isinstance(value, str | os.PathLike):
-        return from_system(os.fsdecode(value))
-    if isinstance(value, Mapping):
+    if isinstance(value, list | tuple):
+        return [plain(part, (*path, index)) for index, part in enumerate(value)]
+    if isinstance(value, dict | Mapping):
         if len(value) > limits.KEYS:
             problem = f"has {len(value):,} keys: the limit is {limits.KEYS:,}"
             raise ScenarioError(Mistake(problem, path=path))
         pairs = ((from_system(str(key)), part) for key, part in value.items() if part is not None)
         return {key: plain(part, (*path, key)) for key, part in pairs}
+    if isinstance(value, str | os.PathLike):
+        return from_system(os.fsdecode(value))
     if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
-        return [plain(part, (*path, index)) for index, part in enumerate(value)]
+        return plain(list(value), path)
     if hasattr(value, "tolist"):
         return plain(value.tolist(), (*path, 0))
     if isinstance(value, Real):

@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from simcli.errors import Mistake, ScenarioError
@@ -21,6 +23,7 @@ _SIGNATURES = (
     (rb"\x1f\x8b", "a gzip archive"),
     (rb"\{\\rtf", "a rich text (RTF) document"),
 )
+_BLOCK = 1 << 16
 _FIND_ONE = "Check the path, or write a bundled scenario out with `simcli examples NAME -o FILE`."
 _GIVE_TOML = "Give a plain text file in TOML; `simcli examples` has some to start from."
 
@@ -50,7 +53,9 @@ def _read_bytes(path: Path, name: str) -> bytes:
             fix = "Name one of the .toml files in it."
             raise ScenarioError(Mistake("is a folder, not a file", fix, file=name))
         with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
+            # One read of the limit would set that much memory aside, even for a short file.
+            blocks = iter(partial(file.read, _BLOCK), b"")
+            content = b"".join(islice(blocks, limits.FILE_BYTES // _BLOCK + 1))
     except FileNotFoundError:
         raise ScenarioError(
             Mistake("no such file", lookalike(path) or _FIND_ONE, file=name)
