@@ -3,8 +3,6 @@
 import json
 import os
 import re
-from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from simcli.errors import Mistake, ScenarioError
@@ -48,14 +46,15 @@ def read_text(path: Path) -> str:
 
 
 def _read_bytes(path: Path, name: str) -> bytes:
+    content = bytearray()
     try:
         if path.is_dir():
             fix = "Name one of the .toml files in it."
             raise ScenarioError(Mistake("is a folder, not a file", fix, file=name))
         with path.open("rb") as file:
             # One read of the limit would set that much memory aside, even for a short file.
-            blocks = iter(partial(file.read, _BLOCK), b"")
-            content = b"".join(islice(blocks, limits.FILE_BYTES // _BLOCK + 1))
+            while len(content) <= limits.FILE_BYTES and (block := file.read(_BLOCK)):
+                content += block
     except FileNotFoundError:
         raise ScenarioError(
             Mistake("no such file", lookalike(path) or _FIND_ONE, file=name)
@@ -69,7 +68,7 @@ def _read_bytes(path: Path, name: str) -> bytes:
     if len(content) > limits.FILE_BYTES:
         problem = f"is too large: the limit is {limits.FILE_BYTES >> 20} MiB"
         raise ScenarioError(Mistake(problem, USE_GROUPS, file=name))
-    return content
+    return bytes(content)
 
 
 def lookalike(path: Path) -> str:
