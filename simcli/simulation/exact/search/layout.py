@@ -32,6 +32,7 @@ class Lattice(Row):
     with_shells: Int32
     """Whether level-0 balls keep neighbour lists."""
     prefetches: Int32
+    prefetches_features: Int32
 
 
 class Level(Row):

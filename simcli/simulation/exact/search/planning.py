@@ -19,6 +19,7 @@ from simcli.simulation.exact.search.grid import (
 )
 from simcli.simulation.exact.search.layout import Search
 from simcli.simulation.exact.search.pairs import fill_lanes, plan_in_lanes, plan_pairs
+from simcli.simulation.exact.search.prefetch import prefetch_features
 from simcli.simulation.exact.search.queue import either, enqueue
 from simcli.simulation.state.layout import NONE
 
@@ -57,6 +58,8 @@ def plan_ball(system: System, search: Search, slot: int, way: int, now: float) -
             work += _plan_features(system, search, slot, crossing)
         key = either(crossing <= plan.time, pack(EventType.CROSS, slot, onward), plan.key)
         time = min(crossing, plan.time)
+        if lattice.prefetches_features and time != NEVER:
+            prefetch_features(search, cell, key)
     enqueue(search.queue, lattice.leaves + slot, time, key)
     return work
 

@@ -10,10 +10,10 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import entry_point, inlined, kernel
 from simcli.simulation.exact.event_keys import NO_KEY, EventType, unpack
 from simcli.simulation.exact.search.grid import ANYWHERE, Window, new_neighbours, one_cell, step_of
-from simcli.simulation.exact.search.layout import Lookahead, Neighbourhoods
+from simcli.simulation.exact.search.layout import Lookahead, Neighbourhoods, Search
 
 CROWD = 4096
-"""Fewer balls stay in the cache anyway."""
+"""Fewer balls, or features, stay in the cache anyway."""
 
 BRANCHES = 32
 
@@ -43,6 +43,23 @@ def prefetch_ahead(ahead: Lookahead, replanned: int) -> None:
                 _load_ball(ahead, second)
                 prefetch(ahead.flights, first)
                 prefetch(ahead.flights, second)
+
+
+@inlined
+def prefetch_features(search: Search, cell: int, key: int) -> None:
+    """Load the scenery that a ball's next event needs: the surface, or what the next cell holds.
+
+    Where scenery outnumbers balls, the event comes soon enough for it to be still in the cache.
+    """
+    state = search.system.state
+    type, _, second = unpack(key)
+    if type == EventType.SURFACE:
+        prefetch(state.props, state.features[second].id - state.environment.first_prop)
+    elif type == EventType.CROSS:
+        across, down = step_of(second)
+        cell += across + down * search.lattice.columns
+        for place in range(search.cells[cell].first_feature, search.cells[cell + 1].first_feature):
+            prefetch(state.features, search.cell_features[place])
 
 
 @inlined

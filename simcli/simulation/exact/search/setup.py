@@ -69,6 +69,7 @@ def build_search(system: System) -> Search:
     lattice.levels, lattice.leaves = 1, len(queue) // 2
     lattice.self_reliant = state.environment.force > 0 or len(state.sensors) > 0
     lattice.prefetches = lattice.leaves > CROWD
+    lattice.prefetches_features = len(state.features) > CROWD
     found, candidates = int32s(np.zeros(slots + LANES)), table(Candidates, 1)[0]
     shells = aligned_table(Shell, slots) if lattice.with_shells else table(Shell, 0)
     around = Neighbourhoods(system.balls, lattice, cells, plans, shells, found)
