@@ -13,6 +13,7 @@ from benchmarks.harness import Row, at_most, compile_bytecode, python, settings
 _BOUND = 1.05
 _SECONDS = 3
 """For the turns at one piece of work. It is five times that while the ratio is near the bound."""
+_TURNS_WHEN_CLOSE = 6
 
 
 def rows() -> Iterator[Row]:
@@ -47,5 +48,7 @@ def _are_enough(turns: list[list[float]]) -> bool:
     if settings.runs:
         return len(turns) > settings.runs
     ours, theirs = _least(turns)
-    is_close = ours / theirs > _BOUND - 0.05
-    return sum(map(sum, turns[1:])) > _SECONDS * (5 if is_close else 1)
+    spent = sum(map(sum, turns[1:]))
+    if ours / theirs > _BOUND - 0.05:
+        return spent > 5 * _SECONDS and len(turns) >= _TURNS_WHEN_CLOSE
+    return spent > _SECONDS

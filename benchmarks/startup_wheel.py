@@ -2,7 +2,6 @@
 
 import compileall
 import json
-import statistics
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -95,7 +94,8 @@ def _first_runs(runs: dict[str, Command]) -> Row:
 
 
 def _kernels(name: str, *sides: Command) -> Row:
-    rounds = [[float(side()) for side in sides] for _ in range(settings.runs or 5)]
-    shipped, compiled = map(statistics.median, zip(*rounds, strict=True))
+    """Each side's least processor time counts, since other work can only add to it."""
+    rounds = [[float(side()) for side in sides] for _ in range(settings.runs or 9)]
+    shipped, compiled = map(min, zip(*rounds, strict=True))
     work = f"The wheel's kernels against those compiled on the spot: {name}"
     return Row(work, shipped / compiled, at_most(1.1), f"{shipped:.2f} s against {compiled:.2f} s")

@@ -44,7 +44,8 @@ def load(
         if isinstance(scenario, Mapping):
             source, home = _with_document(Source(folder=Path.cwd()), scenario), Path()
         else:
-            source, home = _from_file(Path(scenario)), Path(scenario).parent
+            path = Path(scenario)
+            source, home = _from_file(path), path.parent
         if overrides and "extends" in overrides:
             overrides = dict(overrides)
             document = with_value(source.document, EXTENDS, plain(overrides.pop("extends")))
@@ -132,7 +133,8 @@ def _from_file(path: Path) -> Source:
 
 
 def _check_tables(source: Source, data: Mapping[str, Any]) -> None:
-    tables = sum(len(data[key]) for key in LISTS if isinstance(data.get(key), list | tuple))
+    lists = (data[key] for key in LISTS if key in data)
+    tables = sum(len(value) for value in lists if isinstance(value, list | tuple))
     if refusal := too_many_tables(tables):
         raise source.error([refusal])
 

@@ -33,11 +33,11 @@ from simcli.scenario.source import MOST_MISTAKES, Source
 _Check = Callable[[Scenario], Iterable[Mistake]]
 
 _NAMING = {"name", "count", "repeat", "walls", "world", *LISTS}
+_SELECTING = {*_NAMING, "tag", "do"}
 _SCALES = {"world", "size", "duration"}
 _CHECKS: tuple[tuple[_Check, set[str]], ...] = (
     (names.duplicate_names, set()),
     (names.broken_references, _NAMING),
-    (selectors.selector_mistakes, {*_NAMING, "tag", "do"}),
     (rules.rule_mistakes, {*_NAMING, "tag", "do", "on", "a", "b", "on_demand", "shape", "text"}),
     (measures.measure_mistakes, {*_NAMING, "tag", "do", "quantity", "duration"}),
     (metrics.broken_conditions, {*_NAMING, "do", "quantity", "over"}),
@@ -90,11 +90,13 @@ def _build(source: Source, document: Document) -> Scenario:
 
 def _broken_rules(scenario: Scenario, lost: Iterable[str | int] = ()) -> Iterator[Mistake]:
     """The mistakes that no single value shows. `lost` are keys whose values could not be read."""
-    lost = set(lost)
-    for path, table in walk(scenario):
+    lost, parts = set(lost), walk(scenario)
+    for path, table in parts:
         if isinstance(table, Table):
             for mistake in table.mistakes():
                 yield replace(mistake, path=(*path, *mistake.path))
+    if lost.isdisjoint(_SELECTING):
+        yield from selectors.selector_mistakes(scenario, parts)
     for check, needed in _CHECKS:
         if lost.isdisjoint(needed):
             yield from check(scenario)

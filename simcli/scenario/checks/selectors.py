@@ -7,15 +7,15 @@ from simcli.errors import KeyPath, Mistake
 from simcli.scenario.checks.names import Declared, declared_tables, is_wave, unknown_name
 from simcli.scenario.diagnostics.wording import shown
 from simcli.scenario.model import Scenario
-from simcli.scenario.model.scenario import walk
 from simcli.scenario.model.selectors import ANY_BODY, ANY_OBSTACLE, TagWord, Words
 from simcli.scenario.source import MOST_MISTAKES
 
 _NAMING = Words, TagWord
 
 
-def selector_mistakes(scenario: Scenario) -> Iterator[Mistake]:
-    found = [(path, value) for path, value in walk(scenario) if isinstance(value, _NAMING)]
+def selector_mistakes(scenario: Scenario, parts: list[tuple[KeyPath, object]]) -> Iterator[Mistake]:
+    """`parts` are those that a `walk` of the scenario finds."""
+    found = [(path, value) for path, value in parts if isinstance(value, _NAMING)]
     if not found:
         return
     declared = declared_tables(scenario)

@@ -74,6 +74,8 @@ def suggestion(word: str, known: Iterable[str], likeness: float = 0.6) -> str:
 
 def from_system(text: str) -> str:
     """A file name or an argument, read as UTF-8 where the locale could not read it."""
+    if text.isascii():
+        return text
     try:
         return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     except UnicodeEncodeError:

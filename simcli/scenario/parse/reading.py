@@ -21,6 +21,7 @@ _SIGNATURES = (
     (rb"\x1f\x8b", "a gzip archive"),
     (rb"\{\\rtf", "a rich text (RTF) document"),
 )
+_ANY_SIGNATURE = re.compile(b"|".join(b"(%b)" % start for start, _ in _SIGNATURES), re.DOTALL)
 _BLOCK = 1 << 16
 _FIND_ONE = "Check the path, or write a bundled scenario out with `simcli examples NAME -o FILE`."
 _GIVE_TOML = "Give a plain text file in TOML; `simcli examples` has some to start from."
@@ -30,9 +31,9 @@ def read_text(path: Path) -> str:
     """The text of a file in UTF-8, UTF-16 or UTF-32, with "\\n" for every kind of line end."""
     name = escaped(from_system(str(path)))
     content = _read_bytes(path, name)
-    for signature, kind in _SIGNATURES:
-        if re.match(signature, content, re.DOTALL):
-            raise ScenarioError(Mistake(f"is {kind}, not a text file", _GIVE_TOML, file=name))
+    if signature := _ANY_SIGNATURE.match(content):
+        _, kind = _SIGNATURES[signature.groups().index(signature[0])]
+        raise ScenarioError(Mistake(f"is {kind}, not a text file", _GIVE_TOML, file=name))
     encoding = json.detect_encoding(content)
     try:
         text = content.decode(encoding)
