@@ -4,11 +4,13 @@ Each ball has one pending event. One that names a partner whose path has changed
 out when its time comes, and the ball then looks again (Marín, Risso and Cordero, 1993).
 """
 
+from simcli.jit.lanes import LANES
 from simcli.jit.marks import entry_point, inlined
 from simcli.simulation.exact.event_keys import EventType, unpack
 from simcli.simulation.exact.layout import System
 from simcli.simulation.exact.paths import slot_of
 from simcli.simulation.exact.resolve.events import resolve_alone, resolve_pair
+from simcli.simulation.exact.search.dense_gas import need_only_their_lists, plan_both
 from simcli.simulation.exact.search.grid import ANYWHERE, cross, relocate
 from simcli.simulation.exact.search.layout import Search
 from simcli.simulation.exact.search.planning import plan_ball
@@ -23,11 +25,25 @@ _WORK = 2_000_000
 
 @entry_point("the exact solver")
 def run_events(search: Search, until: float, inclusive: bool) -> bool:
+    return _run(search, until, inclusive, False)
+
+
+@entry_point("the exact solver for a dense gas")
+def run_dense_events(search: Search, until: float, inclusive: bool) -> bool:
+    """A copy of its own, since the short cut would take registers from the other scenes' loop."""
+    return _run(search, until, inclusive, True)
+
+
+@inlined
+def _run(search: Search, until: float, inclusive: bool, is_dense: bool) -> bool:
     system, ledger = search.system, search.system.state.ledger
     next_event, work = search.queue[ROOT], 0
     while next_event.time < until or (inclusive and next_event.time == until):
         ledger.now = now = max(next_event.time, ledger.now)
         ball, other, way = _step(system, search, int(next_event.key), now)
+        if is_dense and other != NONE and need_only_their_lists(search, ball, other):
+            plan_both(system, search, ball, other, now)
+            ball, work = NONE, work + 2 * LANES
         while ball != NONE:
             work += plan_ball(system, search, ball, way, now)
             if search.lattice.prefetches:

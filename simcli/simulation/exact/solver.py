@@ -6,7 +6,7 @@ from simcli.errors import SimulationError
 from simcli.records.objects import Objects
 from simcli.simulation.exact.calls import gather, look, update
 from simcli.simulation.exact.failures import explain
-from simcli.simulation.exact.loop import run_events
+from simcli.simulation.exact.loop import run_dense_events, run_events
 from simcli.simulation.exact.search.setup import build_search, search_basis
 from simcli.simulation.exact.setup import build_system, refitted
 from simcli.simulation.solver import SolverCalls
@@ -29,7 +29,8 @@ class ExactSolver:
         else:
             search = build_search(system)
         self._search, self._basis = search, basis
-        calls = run_events.bound(search), look.bound(system), update.bound(search)
+        run = run_dense_events if search.lattice.with_shells else run_events
+        calls = run.bound(search), look.bound(system), update.bound(search)
         return SolverCalls(*calls, gather.bound(search))
 
     def step_rows(self, state: State) -> int:

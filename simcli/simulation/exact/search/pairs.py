@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from simcli.jit.lanes import LANES, Indices, bits, store
+from simcli.jit.lanes import LANES, Indices, Lanes, bits, store
 from simcli.jit.marks import inlined
 from simcli.numerics.roots import NEVER
 from simcli.simulation.exact.event_keys import pack_pair
 from simcli.simulation.exact.layout import System
 from simcli.simulation.exact.predict.meetings import pair_time
-from simcli.simulation.exact.predict.straight_pairs import straight_pair_times
 from simcli.simulation.exact.search.layout import Search
 from simcli.simulation.exact.search.queue import either
 from simcli.simulation.state.filters import collides
@@ -40,10 +39,11 @@ def plan_pairs(
 
 
 @inlined
-def plan_in_lanes(system: System, search: Search, slot: int, others: Indices) -> None:
+def choose_in_lanes(
+    system: System, search: Search, slot: int, others: Indices, times: Lanes
+) -> None:
     """Whether two balls meet is a coin toss, so no branch here depends on it, but for ties."""
     candidates = search.candidates
-    times = straight_pair_times(system.balls, slot, others)
     store(candidates.times, times)
     latest = search.plans[slot].time
     # Where the filter may refuse the first, the later ones count too.

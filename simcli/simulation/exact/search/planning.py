@@ -6,6 +6,7 @@ from simcli.numerics.roots import NEVER
 from simcli.simulation.exact.event_keys import NO_KEY, EventType, earlier, pack
 from simcli.simulation.exact.layout import System
 from simcli.simulation.exact.predict.meetings import feature_event, own_event
+from simcli.simulation.exact.predict.straight_pairs import straight_pair_times
 from simcli.simulation.exact.search.grid import (
     ANYWHERE,
     gather,
@@ -18,7 +19,7 @@ from simcli.simulation.exact.search.grid import (
     window_around,
 )
 from simcli.simulation.exact.search.layout import Search
-from simcli.simulation.exact.search.pairs import fill_lanes, plan_in_lanes, plan_pairs
+from simcli.simulation.exact.search.pairs import choose_in_lanes, fill_lanes, plan_pairs
 from simcli.simulation.exact.search.prefetch import prefetch_features
 from simcli.simulation.exact.search.queue import either, enqueue
 from simcli.simulation.state.layout import NONE
@@ -84,7 +85,8 @@ def _plan_quickly(system: System, search: Search, slot: int, cell: int, way: int
     else:
         return NONE
     if in_lanes:
-        plan_in_lanes(system, search, slot, others)
+        times = straight_pair_times(system.balls, slot, others)
+        choose_in_lanes(system, search, slot, others, times)
     plan_pairs(system, search, slot, LANES if in_lanes else 0, count, 0.0, 0.0)
     return count
 

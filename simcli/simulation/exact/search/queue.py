@@ -31,11 +31,29 @@ def enqueue(tree: Rows[Node], leaf: int, time: float, key: int) -> None:
     node = leaf
     while node > ROOT:
         tree[node].time, tree[node].key = time, key
-        # Both are read first, or the compiler makes a branch to spare one of the loads.
-        rival_time, rival_key = tree[node ^ 1].time, tree[node ^ 1].key
-        if rival_time == time:
-            key = min(key, rival_key)
-        else:
-            key, time = either(rival_time < time, rival_key, key), min(time, rival_time)
+        time, key = _winner(time, key, tree[node ^ 1])
         node >>= 1
     tree[ROOT].time, tree[ROOT].key = time, key
+
+
+@inlined
+def enqueue_two(
+    tree: Rows[Node], leaf: int, time: float, key: int, other: int, its_time: float, its_key: int
+) -> None:
+    """The same for two leaves, in step. Where their ways have joined, both write the same."""
+    while leaf > ROOT:
+        tree[leaf].time, tree[leaf].key = time, key
+        tree[other].time, tree[other].key = its_time, its_key
+        time, key = _winner(time, key, tree[leaf ^ 1])
+        its_time, its_key = _winner(its_time, its_key, tree[other ^ 1])
+        leaf, other = leaf >> 1, other >> 1
+    tree[ROOT].time, tree[ROOT].key = time, key
+
+
+@inlined
+def _winner(time: float, key: int, rival: Node) -> tuple[float, int]:
+    # Both are read first, or the compiler makes a branch to spare one of the loads.
+    rival_time, rival_key = rival.time, rival.key
+    if rival_time == time:
+        return time, min(key, rival_key)
+    return min(time, rival_time), either(rival_time < time, rival_key, key)
