@@ -41,7 +41,7 @@ class Take:
         self._recording: Recording | None = None
         self._interrupts = Interrupts()
         self.playback: Playback | None = None
-        """What is recorded. It is set once the run has started."""
+        """What is recorded. It is set from the run's start to its end."""
         self.time, self.events = 0.0, 0
         """How far it has come."""
 
@@ -49,6 +49,7 @@ class Take:
     def under_way(self, roster: Roster) -> Iterator[None]:
         """Whatever goes wrong in the block, what the take had is kept in `incomplete`."""
         with self._interrupts as interrupts, contextlib.ExitStack() as stack:
+            stack.callback(self._let_go)
             if self._out is not None:
                 with interrupts.held():
                     folder = stack.enter_context(claim(self._out, self._world.scenario))
@@ -83,6 +84,10 @@ class Take:
                 self.events += len(item.events)
             else:
                 self._frames += 1
+
+    def _let_go(self) -> None:
+        """Both refer back to the take, so their tables would wait for the garbage collector."""
+        self.playback = self._recording = None
 
     def _finish(self) -> Summary:
         assert self.playback

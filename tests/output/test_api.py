@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 
 import simcli
+from simcli.simulation.engine import Engine
 from tests.output.support import BACKGROUND, RED, gas, two_balls
 
 
@@ -188,3 +190,21 @@ def test_the_events_before_a_failure_can_still_be_had():
     assert sim.advance(sim.time).t == pytest.approx([0.5, 1.5, 2.5])
     with pytest.raises(simcli.SimulationError):
         sim.advance(10)
+
+
+@pytest.mark.parametrize("formats", [[], ["json", "gif"]])
+@pytest.mark.parametrize("solver", ["exact", "contact"])
+def test_a_finished_run_frees_its_tables_without_the_garbage_collector(solver, formats, tmp_path):
+    def engines():
+        return sum(type(each) is Engine for each in gc.get_objects())
+
+    scenario = {"duration": 0.1, "world": {"solver": solver}, "fill": [{"count": 3}]}
+    simcli.run(scenario, tmp_path, formats)  # A compile leaves garbage of its own.
+    gc.collect()
+    gc.disable()
+    try:
+        before, during = engines(), []
+        simcli.run(scenario, tmp_path, formats, on_frame=lambda _: during.append(engines()))
+        assert (during[0], engines()) == (before + 1, before)
+    finally:
+        gc.enable()
