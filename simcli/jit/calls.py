@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Concatenate, Generic, ParamSpec, TypeVar, cast
 
+import numpy as np
+
 from simcli.jit.signature import Bound, Callback, Group, Kind, Signature, signature_of
 
 if TYPE_CHECKING:
@@ -187,7 +189,7 @@ class _BoundEntryPoint(Bound[P, R]):
     def __init__(self, entry: EntryPoint[..., R], first: object) -> None:
         self._entry, self._first = entry, first
         self._run: Callable[..., R] | None = None
-        self._blocks: list[ctypes.Array[ctypes.c_char]] = []
+        self._blocks: list[bytes] = []
         """The first is the one in use. There are more only if threads packed at once."""
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
@@ -200,12 +202,12 @@ class _BoundEntryPoint(Bound[P, R]):
         _, *others = code.signature.parameters.values()
         if Callback(others, code.signature.result) != expected:
             raise TypeError(f"{code.name} does not fit {expected}")
-        return code.address, ctypes.addressof(self._blocks[0])
+        return code.address, np.frombuffer(self._blocks[0], np.uint8).ctypes.data
 
     def _bind(self) -> Callable[..., R]:
         runner, first = self._entry.load(), self._first
         if isinstance(runner, _MachineCode):
-            self._blocks.append(ctypes.create_string_buffer(runner.pack_first(first)))
+            self._blocks.append(runner.pack_first(first))
             runner, first = runner.with_first_packed, self._blocks[0]
         self._run = functools.partial(runner, first)
         return self._run

@@ -105,7 +105,7 @@ class Pool(Generic[T, R]):
     """
 
     def __init__(self, function: Callable[[T], R], jobs: int, timeout: float | None = None) -> None:
-        self._function = pickle.dumps(function)
+        self._function = pickle.dumps((function, timeout is not None))
         self._jobs = jobs
         self._timeout = timeout
         self._reports: queue.SimpleQueue[tuple[_Worker, float, bytes]] = queue.SimpleQueue()

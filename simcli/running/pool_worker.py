@@ -1,7 +1,8 @@
 """The program that each process of a Pool runs, and the messages between the two.
 
-Its standard input brings the function and then one task at a time; its standard output takes
-reports back. The input closes when the parent ends, however it ends, and the worker goes with it.
+Its standard input brings the function, with whether it is timed, and then one task at a time. Its
+standard output takes reports back. The input closes when the parent ends, however it ends, and the
+worker goes with it.
 """
 
 import enum
@@ -74,7 +75,7 @@ class _Parent(logging.Handler):
         os._exit(1)
 
 
-def _stop_clock_while_compiling(parent: _Parent) -> None:
+def _pause_for_compiles(parent: _Parent) -> None:
     from simcli.jit.marks import is_compiling
 
     was_compiling = False
@@ -91,11 +92,13 @@ def serve() -> None:
     logger.addHandler(parent)
     logger.setLevel(logging.INFO)
     try:
-        function = pickle.loads(parent.orders.get())
-        threading.Thread(target=_stop_clock_while_compiling, args=(parent,), daemon=True).start()
+        function, is_timed = pickle.loads(parent.orders.get())
+        if is_timed:
+            threading.Thread(target=_pause_for_compiles, args=(parent,), daemon=True).start()
         while True:
             task = pickle.loads(parent.orders.get())
-            parent.tell(Report.CLOCK, True)
+            if is_timed:
+                parent.tell(Report.CLOCK, True)
             parent.tell(Report.RESULT, function(task))
     except Exception as error:
         parent.tell(Report.ERROR, (error, traceback.format_exc()))

@@ -90,9 +90,11 @@ def plain(value: Any, path: KeyPath = ()) -> Any:
         return value
     if len(path) > limits.NESTING:
         raise ScenarioError(too_deep(path[:3]))
-    if isinstance(value, list | tuple):
+    if type(value) is str:
+        return from_system(value)
+    if type(value) is list:
         return [plain(part, (*path, index)) for index, part in enumerate(value)]
-    if isinstance(value, dict | Mapping):
+    if type(value) is dict or isinstance(value, Mapping):
         if len(value) > limits.KEYS:
             problem = f"has {len(value):,} keys: the limit is {limits.KEYS:,}"
             raise ScenarioError(Mistake(problem, path=path))

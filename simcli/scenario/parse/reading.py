@@ -49,9 +49,6 @@ def read_text(path: Path) -> str:
 def _read_bytes(path: Path, name: str) -> bytes:
     content = bytearray()
     try:
-        if path.is_dir():
-            fix = "Name one of the .toml files in it."
-            raise ScenarioError(Mistake("is a folder, not a file", fix, file=name))
         with path.open("rb") as file:
             # One read of the limit would set that much memory aside, even for a short file.
             while len(content) <= limits.FILE_BYTES and (block := file.read(_BLOCK)):
@@ -61,9 +58,10 @@ def _read_bytes(path: Path, name: str) -> bytes:
             Mistake("no such file", lookalike(path) or _FIND_ONE, file=name)
         ) from None
     except OSError as error:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+            fix = "Name one of the .toml files in it."
+            raise ScenarioError(Mistake("is a folder, not a file", fix, file=name)) from None
         raise ScenarioError(Mistake(f"cannot be read: {error.strerror}", file=name)) from None
-    except ScenarioError:
-        raise
     except ValueError:
         raise ScenarioError(Mistake("is not a possible file name", file=name)) from None
     if len(content) > limits.FILE_BYTES:
