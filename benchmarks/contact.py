@@ -3,17 +3,18 @@
 import math
 from functools import partial
 from operator import itemgetter
+from time import perf_counter
 
 import numpy as np
 import pyb2d3
 import pymunk
 
 from benchmarks import piles
-from benchmarks.harness import Row, Staged, at_least, at_most, medians
+from benchmarks.harness import Row, at_least, at_most, settings
 from benchmarks.piles import FRICTION, GRAVITY, RESTITUTION, SECONDS
 from simcli.simulation.engine import Engine
 
-LOOKS, THICK = 100, 50
+LOOKS, STRETCHES, THICK = 100, 40, 50
 
 
 class Simcli:
@@ -119,10 +120,20 @@ class Pymunk(Peer):
 
 
 def times(*runs):
-    """Each run is an engine and its world. Setting up is not timed."""
+    """Each run is an engine and its world. Setting up is not timed.
+
+    The engines take turns at short stretches, so that a drift in the machine's speed falls on all.
+    """
     Simcli(runs[0][1]).advance(0.0)  # Loads the kernels.
-    staged = [Staged(partial(*run), lambda engine: engine.advance(SECONDS)) for run in runs]
-    return medians(*staged, runs=3, warm_up=False)
+    rounds = np.zeros((settings.runs or 3, len(runs)))
+    for totals in rounds:
+        engines = [kind(world) for kind, world in runs]
+        for until in np.linspace(0, SECONDS, STRETCHES + 1)[1:]:
+            for n, engine in enumerate(engines):
+                start = perf_counter()
+                engine.advance(until)
+                totals[n] += perf_counter() - start
+    return rounds[np.argsort(rounds[:, 0] / rounds[:, 1])[len(rounds) // 2]]
 
 
 def overlaps(kind, world):

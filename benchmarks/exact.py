@@ -14,7 +14,8 @@ from benchmarks.gases import (
     solve,
     step_pymunk,
 )
-from benchmarks.harness import Row, Staged, against_release, at_least, at_most, medians, python
+from benchmarks.harness import Row, Staged, at_least, at_most, medians, python
+from benchmarks.pairing import paired
 from simcli.scenario.loading import load
 from simcli.simulation.engine import Engine
 from simcli.world.build import build_world
@@ -76,13 +77,14 @@ def _against_billiards() -> Row:
 
 # It runs in the release too, whose own copy of benchmarks.gases has these names.
 _TIMED = """
-import time
+import sys, time
 from benchmarks.gases import gas, solve
 world = gas({count}, {packing})
-solve(world, 1e-3)
-start = time.process_time()
-engine = solve(world, {seconds})
-print((time.process_time() - start) / engine.metrics()["collisions"], engine.digest())
+for _ in sys.stdin:
+    start = time.process_time()
+    engine = solve(world, {seconds})
+    taken = time.process_time() - start
+    print(taken / engine.metrics()["collisions"], engine.digest(), flush=True)
 """
 
 
@@ -90,7 +92,7 @@ def _against_the_release(
     count: int, packing: float | None, *, seconds: float, target: float
 ) -> Row:
     command = python("-c", _TIMED.format(count=count, packing=packing, seconds=seconds))
-    ours, theirs = against_release(command, runs=5)
+    ours, theirs = paired(command, command.in_release())
     work = f"{count:,} discs {f'at packing {packing}' if packing else 'in a thin gas'}"
     notes = f"{ours * 1e9:.0f} ns for a collision against {theirs * 1e9:.0f} ns; the same digest"
     return Row(f"{work}, against release 0.1.0", theirs / ours, at_least(target), notes)

@@ -7,6 +7,7 @@ A benchmark is a module in this folder with a function `rows()` that yields `Row
         yield Row("Gas, against the peer", theirs / ours, at_least(4), f"{ours:.2f} s")
 
 To compare with the last release, time a `Command` and the same one `.in_release()`.
+Where a few percent matter, use `pairing`.
 """
 
 import compileall
@@ -167,17 +168,6 @@ def seconds_to_stop(process: subprocess.Popen[str]) -> float:
     if process.returncode != 130:
         raise RuntimeError(f"the run ended with {process.returncode}:\n{said}")
     return time.perf_counter() - began
-
-
-def against_release(command: Command, runs: int = 3) -> list[float]:
-    """The median times now and at RELEASE of a command that prints its time and then a digest."""
-    sides = command, command.in_release()
-    rounds = [[side().split() for side in sides] for _ in range(settings.runs or runs)]
-    if len(digests := {digest for both in rounds for _, digest in both}) > 1:
-        raise RuntimeError(f"the digests differ from the release's: {digests}")
-    return [
-        statistics.median(float(taken) for taken, _ in side) for side in zip(*rounds, strict=True)
-    ]
 
 
 @functools.cache

@@ -4,7 +4,8 @@ against the last release.
 
 import numpy as np
 
-from benchmarks.harness import Row, Staged, against_release, at_least, medians, python
+from benchmarks.harness import Row, Staged, at_least, medians, python
+from benchmarks.pairing import paired
 from simcli.numerics.draws import Draws
 from simcli.records.layout import Kind
 from simcli.scenario.loading import load
@@ -63,20 +64,23 @@ def row(work, document, target):
 
 # It runs in the release too, whose own copy of this module has these names.
 _TIMED = """
-import time
-from benchmarks.sonar import LIFETIME, SECONDS, Engine, build_world, load, scenario, step
-engine = Engine(build_world(load(scenario("shadow", moving=True))))
+import sys, time
+from benchmarks.sonar import LIFETIME, Engine, build_world, load, scenario, step
+engine = Engine(build_world(load(scenario("shadow", moving=True) | {"duration": 200})))
 step(engine, LIFETIME)
-start = time.process_time()
-step(engine, SECONDS)
-print(time.process_time() - start, engine.digest())
+for _ in sys.stdin:
+    start = time.process_time()
+    step(engine, 1)
+    print(time.process_time() - start, engine.digest(), flush=True)
 """
 
 
 def against_the_release():
-    ours, theirs = against_release(python("-c", _TIMED))
+    command = python("-c", _TIMED)
+    ours, theirs = paired(command, command.in_release())
     work = "1,000 waves with shadows, 1,000 moving obstacles: against release 0.1.0"
-    return Row(work, theirs / ours, at_least(4), f"{ours:.2f} s, {theirs:.2f} s; the same digest")
+    notes = f"{ours * 1e3:.0f} ms against {theirs * 1e3:.0f} ms for a second; the same digest"
+    return Row(work, theirs / ours, at_least(4), notes)
 
 
 def rows():

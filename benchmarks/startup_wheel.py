@@ -15,10 +15,10 @@ from benchmarks.harness import (
     Row,
     at_most,
     python,
-    settings,
     simcli,
     until_clear,
 )
+from benchmarks.pairing import paired
 from benchmarks.startup import first_and_second
 
 _HEAP = {"size": [700, 700], "gravity": [0, 500], "friction": 0.4, "restitution": 0.2}
@@ -29,8 +29,9 @@ _WORK = {
     "drawing": (_GAS, "for _ in range(20): simulation.draw()"),
 }
 _TIMED = """
-import simcli, time, timeit
-print(min(timeit.repeat({work!r}, {start!r}, time.process_time, 3, number=1, globals=globals())))
+import simcli, sys, time, timeit
+for _ in sys.stdin:
+    print(timeit.timeit({work!r}, {start!r}, time.process_time, 1, globals()), flush=True)
 """
 
 
@@ -94,8 +95,6 @@ def _first_runs(runs: dict[str, Command]) -> Row:
 
 
 def _kernels(name: str, *sides: Command) -> Row:
-    """Each side's least processor time counts, since other work can only add to it."""
-    rounds = [[float(side()) for side in sides] for _ in range(settings.runs or 9)]
-    shipped, compiled = map(min, zip(*rounds, strict=True))
+    shipped, compiled = paired(*sides, runs=15)
     work = f"The wheel's kernels against those compiled on the spot: {name}"
     return Row(work, shipped / compiled, at_most(1.1), f"{shipped:.2f} s against {compiled:.2f} s")
