@@ -8,7 +8,7 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
 from simcli.scenario import limits
-from simcli.scenario.model.arrays import Tables
+from simcli.scenario.model.arrays import Section, Tables
 from simcli.scenario.model.bodies import Ball, Body, Emitter, Fill
 from simcli.scenario.model.camera import Camera, Effect
 from simcli.scenario.model.choices import options
@@ -48,15 +48,15 @@ class Scenario(Table):
     sample_interval: Positive | None = None
     """Seconds between the samples of measures; a thousandth of `duration` if left out."""
 
-    world: WorldSettings = Field(default_factory=WorldSettings)
+    world: Section[WorldSettings] = Field(default_factory=WorldSettings)
     """The space, its forces and its solver."""
-    render: Render = Field(default_factory=Render)
+    render: Section[Render] = Field(default_factory=Render)
     """The frames."""
-    camera: Camera = Field(default_factory=Camera)
+    camera: Section[Camera] = Field(default_factory=Camera)
     """Which part of the world the frames show."""
-    output: Output = Field(default_factory=Output)
+    output: Section[Output] = Field(default_factory=Output)
     """The files that a run writes."""
-    log: Log = Field(default_factory=Log)
+    log: Section[Log] = Field(default_factory=Log)
     """Which events are written."""
 
     ball: Tables[Ball] = ()
@@ -77,7 +77,7 @@ class Scenario(Table):
     """Shapes of infinite mass."""
     sensor: Tables[Sensor] = ()
     """Areas that count, remove or respawn bodies."""
-    waves: Waves = Field(default_factory=Waves)
+    waves: Section[Waves] = Field(default_factory=Waves)
     """What all waves share."""
     ping: Tables[Ping] = ()
     """The starts of waves."""
