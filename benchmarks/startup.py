@@ -51,7 +51,7 @@ def rows() -> Iterator[Row]:
             simcli("validate", scenario),
             simcli(*run, folder / "new"),
             simcli(*run, folder / "old").in_release(),
-            runs=9,
+            runs=25,
         )
         yield Row("`simcli --help`", help, at_most(0.25), _loads("--help"), "s")
         yield Row("`simcli validate`, two balls", validate, None, _loads("validate", scenario), "s")
