@@ -6,6 +6,7 @@ checks all that it would trust.
 """
 
 import ctypes
+import functools
 import inspect
 import struct
 from collections.abc import Callable
@@ -70,6 +71,14 @@ class Number:
         words.append(value)
 
 
+@functools.cache
+def _spelt(dtype: np.dtype[np.generic]) -> str:
+    """All of its layout, for fingerprints. NumPy's own `repr` takes many times as long."""
+    base = dtype.base
+    fields = [f"{name}@{at[1]}:{_spelt(at[0])}" for name, at in (base.fields or {}).items()]
+    return f"{base.str}{dtype.shape}{fields}"
+
+
 @dataclass
 class Array:
     """With `as_rows` it is a `Rows`, and otherwise a NumPy array in kernels too."""
@@ -82,6 +91,9 @@ class Array:
         self.format = "Q" + "q" * self.dimensions
         self._accepted = self.dtype
         """The last dtype that was found equal: it takes microseconds to compare two."""
+
+    def __repr__(self) -> str:
+        return f"Array({_spelt(self.dtype)}, {self.dimensions}, {self.as_rows})"
 
     def pack(self, array: object, words: list[object]) -> None:
         if not isinstance(array, np.ndarray):
@@ -105,6 +117,9 @@ class Record:
 
     dtype: np.dtype[np.generic]
     format = "Q"
+
+    def __repr__(self) -> str:
+        return f"Record({_spelt(self.dtype)})"
 
     def pack(self, value: object, words: list[object]) -> None:
         if not isinstance(value, np.void) or value.dtype != self.dtype:

@@ -87,8 +87,6 @@ def open_writers(
     formats: tuple[Format, ...], subject: "Subject", folder: Path
 ) -> "Iterator[Writer]":
     """The writers, one at a time, so that the caller can close them if a later one fails."""
-    from simcli.output.data import logs
-
     stem = file_stem(subject.world.scenario.stem)
     if "gif" in formats:
         from simcli.output.video.gif import GifWriter
@@ -109,11 +107,17 @@ def open_writers(
 
         yield WavWriter(folder, f"{stem}.wav", subject)
     if "json" in formats:
-        yield logs.JsonWriter(folder, "collisions.json", subject)
+        from simcli.output.data.logs import JsonWriter
+
+        yield JsonWriter(folder, "collisions.json", subject)
     if "jsonl" in formats:
-        yield logs.JsonLinesWriter(folder, "collisions.jsonl", subject)
+        from simcli.output.data.logs import JsonLinesWriter
+
+        yield JsonLinesWriter(folder, "collisions.jsonl", subject)
     if "csv" in formats:
-        yield logs.CsvWriter(folder, "collisions.csv", subject)
+        from simcli.output.data.logs import CsvWriter
+
+        yield CsvWriter(folder, "collisions.csv", subject)
     if "png" in formats or "coco" in formats:
         from simcli.output.video.images import PngWriter
 
@@ -135,4 +139,6 @@ def open_writers(
 
         yield StatesWriter(folder, "states.npz", subject)
     if {"jsonl", "csv", "masks", "coco", "npz"}.intersection(formats):
-        yield logs.ObjectsWriter(folder, "objects.json", subject)
+        from simcli.output.data.logs import ObjectsWriter
+
+        yield ObjectsWriter(folder, "objects.json", subject)
