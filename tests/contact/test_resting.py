@@ -101,10 +101,11 @@ def test_a_column_stands_in_any_unit(side, gravity, count):
 
 @pytest.mark.parametrize("friction", [0, 1])
 @pytest.mark.parametrize("restitution", [0, 1])
-def test_a_bar_that_pinches_a_ball_against_the_floor_drives_it_out(restitution, friction):
+@pytest.mark.parametrize("x", [410, 420, 430])
+def test_a_bar_that_pinches_a_ball_against_the_floor_drives_it_out(x, restitution, friction):
     bar = box(400, 470, 200, 10, spin=120, name="bar")
     world = falling(friction=friction, restitution=restitution)
-    sim = simulation(world, obstacle=[bar], ball=[ball(420, FLOOR - 20)])
+    sim = simulation(world, obstacle=[bar], ball=[ball(x, FLOOR - 20)])
     fastest = max(np.hypot(*state_at(sim, t).velocity[0]) for t in np.arange(0, 1.2, 0.01))
     assert fastest < 10 * math.radians(120) * 100
 

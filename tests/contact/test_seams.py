@@ -117,10 +117,25 @@ def test_a_real_step_stops_a_box():
     assert state_at(sim, 3).position[0, 0] < 360.5
 
 
-@pytest.mark.parametrize("seed", range(30))
+HARD_TUMBLES = [195, 244, 264, 295, 303, 326, 383, 524, 575, 1395, 1459]
+"""In these a fast spinner presses on a ball, or a corner slams down."""
+
+MOST_RISE = 6 * 1000 * 0.05 + 1e-4 * 6 * 400**2 / 2
+"""A contact is soft, so a body may come back up by as much as it has sunk: a slop, 0.5% of its
+inner radius. That is the allowance for each of six, beside 1e-4 of their kinetic energy."""
+
+
+@pytest.mark.parametrize("seed", [*range(30), *HARD_TUMBLES])
 def test_energy_never_rises_over_a_floor_cut_into_random_pieces(seed):
-    """A contact is soft, so a body may come back up by as much as it has sunk: a slop, 0.5% of its
-    inner radius. That is the allowance for each, beside a swing of 1e-4 of its kinetic energy."""
+    assert rise_in_a_tumble(seed) < MOST_RISE
+
+
+@pytest.mark.slow
+def test_nor_does_it_in_five_hundred_more_tumbles():
+    assert max(map(rise_in_a_tumble, range(30, 530))) < MOST_RISE
+
+
+def rise_in_a_tumble(seed):
     random = np.random.default_rng(seed)
     shapes = [{}, {"shape": "rect", "size": [24, 16]}, {"shape": "polygon", "points": TRIANGLE}]
     keys = {"count": 2, "region": [100, 380, 700, 495], "speed": {"min": 0, "max": 400}}
@@ -131,5 +146,4 @@ def test_energy_never_rises_over_a_floor_cut_into_random_pieces(seed):
     for time in np.linspace(0, 3, 151):
         sim.advance(time)
         energies.append(sim.metrics()["energy_end"])
-    rise = (energies - np.minimum.accumulate(energies)).max()
-    assert rise < 6 * 1000 * 0.05 + 1e-4 * 6 * 400**2 / 2
+    return (energies - np.minimum.accumulate(energies)).max()

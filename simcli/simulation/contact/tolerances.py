@@ -6,7 +6,16 @@ from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.integration.layout import Treatment
-from simcli.simulation.contact.layout import GIVE, STIFFNESS, USUAL_TICK_RATE, Collider, ContactRun
+from simcli.simulation.contact.layout import (
+    GIVE,
+    NONE,
+    STIFFNESS,
+    USUAL_TICK_RATE,
+    Body,
+    Collider,
+    ContactRun,
+    ShapeKind,
+)
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.world.layout import GRAZE, combined
 
@@ -73,13 +82,30 @@ def strikes(
 
 
 @inlined
-def sharpest_curve(run: ContactRun, pair: Pair) -> float:
-    return _WHIRL * pair.inner_radius * run.tick_rate * run.tick_rate
+def crowding(pair: Pair, a: Collider, b: Collider) -> int:
+    """At least so many other lasting contacts tie the two to free bodies."""
+    own = int(pair.lane != NONE)
+    of_b = b.body.held - b.shape.scenery_pairs - own if b.body.inverse_mass > 0.0 else 0
+    return max(a.body.held - a.shape.scenery_pairs - own, 0) + max(of_b, 0)
+
+
+@kernel
+def sharpest_curve(run: ContactRun, pair: Pair, a: Collider, b: Collider) -> float:
+    """Past this a pair hops along in impacts, which add no energy.
+
+    The substeps take a curve as constant. That of a ring, a drum or a mechanism is, but one that a
+    free body's spin makes is not, and the error in energy is about (curve × dt)². So it may add no
+    more than the yielding speed in a usual tick; more in a crowd, which every hop would jolt.
+    """
+    steady = _WHIRL * pair.inner_radius * run.tick_rate * run.tick_rate
+    if b.shape.kind == ShapeKind.RING_INSIDE or _is_driven(a.body) or _is_driven(b.body):
+        return steady
+    return min(steady, pair.give * max(run.tick_rate, USUAL_TICK_RATE) * (1 + crowding(pair, a, b)))
 
 
 @inlined
-def whirls(run: ContactRun, pair: Pair, point: ContactPoint) -> bool:
-    return -point.curve > sharpest_curve(run, pair)
+def _is_driven(body: Body) -> bool:
+    return body.role == Treatment.JOINTED or (body.inverse_mass == 0.0 and body.w != 0.0)
 
 
 @inlined

@@ -21,6 +21,7 @@ from simcli.simulation.contact.narrowphase.manifold import measure, note_depth
 from simcli.simulation.contact.narrowphase.polygons import latitude
 from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tolerances import (
+    crowding,
     crushing_depth,
     friction_of,
     gripping_depth,
@@ -30,7 +31,6 @@ from simcli.simulation.contact.tolerances import (
     pressed_depth,
     sharpest_curve,
     usual_play,
-    whirls,
     yielding_speed,
 )
 
@@ -94,17 +94,21 @@ def refresh(space: Space, row: int, n: int) -> None:
     count, _, _, _, on_b = measure(space, pair, run.now)
     note_depth(pair, count, points[0], points[1])
     point = points[int(count == 2 and points[1].gap < points[0].gap)]
-    if count == 0 or _has_parted(run, pair, point):
+    m.sharpest_curve[n] = sharpest_curve(run, pair, a, b)
+    whirls = count > 0 and -point.curve > m.sharpest_curve[n]
+    if count == 0 or whirls or _has_parted(run, pair, point):
         for k in range(0 if is_fresh else c.points):
             _settle_up(space, pair, space.constraint_points[c.first_point + k], n)
         set_free(space, pair)
-        if count > 0 and whirls(run, pair, point):
+        if whirls:
             pair.quiet_until = run.now + run.dt
         return
     _watch_depth(space, pair, a, b, point)
     pair.leeway = leeway_of(run, pair, point)
     note_grip(pair, gripping_depth(run, pair, a, b))
-    slaps = _slaps(run, pair, points[0]) or _slaps(run, pair, points[count - 1])
+    slaps, is_alone = False, crowding(pair, a, b) == 0
+    for each in points[:count]:
+        slaps |= _leave_to_impact(run, pair, each, is_alone)
     if pair.state == ContactState.LASTING:
         is_unsure = slaps or pair.leeway < 0.0 or b.shape.kind >= ShapeKind.RING_INSIDE
         near = space.proximities[pair.row]
@@ -144,7 +148,6 @@ def _set_limits(
     m.deepest_gap[n] = -min(pressed_depth(pair), gripping_depth(run, pair, a, b))
     m.widest_gap[n] = HOLD * pair.slop if pair.state == ContactState.LASTING else run.touch
     m.fastest_approach[n] = yielding_speed(pair)
-    m.sharpest_curve[n] = sharpest_curve(run, pair)
     m.open_gap[n] = HOLD * pair.slop
 
 
@@ -174,15 +177,19 @@ def _write_points(
 
 
 @inlined
-def _slaps(run: ContactRun, pair: Pair, point: ContactPoint) -> bool:
-    """Is a point that is wide open about to close?"""
+def _leave_to_impact(run: ContactRun, pair: Pair, point: ContactPoint, is_alone: bool) -> bool:
+    """Is a point that is wide open about to close? One that closes fast is made to seem wide open:
+    the substeps would overshoot, and with no crowd to take that up it would rebound."""
+    if is_alone and point.gap > 0.0 and -point.rate > yielding_speed(pair):
+        point.gap += HOLD * pair.slop
+        return True
     return HOLD * pair.slop < point.gap < -2.0 * point.rate * run.dt
 
 
 @inlined
 def _has_parted(run: ContactRun, pair: Pair, point: ContactPoint) -> bool:
     is_lasting = pair.state == ContactState.LASTING
-    if point.gap > (HOLD * pair.slop if is_lasting else run.touch) or whirls(run, pair, point):
+    if point.gap > (HOLD * pair.slop if is_lasting else run.touch):
         return True
     # A hard approach is an impact, which must keep its restitution.
     if is_lasting:

@@ -30,7 +30,12 @@ from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.narrowphase.points import velocity_of
 from simcli.simulation.contact.scenery.fused_edges import body_at
-from simcli.simulation.contact.tolerances import friction_of, strikes, whirls, yielding_speed
+from simcli.simulation.contact.tolerances import (
+    friction_of,
+    sharpest_curve,
+    strikes,
+    yielding_speed,
+)
 from simcli.simulation.state.reporting import log_event
 from simcli.world.layout import combined
 
@@ -71,7 +76,7 @@ def strike(space: Space, index: int) -> bool:
     restitution = combined(a.shape.restitution, b.shape.restitution, run.restitution)
     if (is_stuck and is_scenery) or _is_pinched(run, pair, a.body, b.body, lead):
         restitution = 0.0
-    restitution, lift = _choose_sequel(space, index, lead, restitution)
+    restitution, lift = _choose_sequel(space, index, a, b, lead, restitution)
     friction = friction_of(run, pair, a, b)
     if not is_jointed(space, pair):
         bounce(first, second, one, other, restitution, friction, lift)
@@ -146,15 +151,15 @@ def _is_pinched(run: ContactRun, pair: Pair, a: Body, b: Body, point: ContactPoi
 
 @inlined
 def _choose_sequel(
-    space: Space, index: int, point: ContactPoint, restitution: float
+    space: Space, index: int, a: Collider, b: Collider, point: ContactPoint, restitution: float
 ) -> tuple[float, float]:
     """Settle whether the two fly apart, hop or stay together. Return the restitution for that, and
     the least speed at which they are to part."""
     run, pair = space.run[0], space.pairs[index]
-    a, b = space.bodies[pair.body_a], space.bodies[pair.body_b]
-    pressing = max(0.0, (a.ax - b.ax) * point.nx + (a.ay - b.ay) * point.ny - point.curve)
+    ax, ay = a.body.ax - b.body.ax, a.body.ay - b.body.ay
+    pressing = max(0.0, ax * point.nx + ay * point.ny - point.curve)
     rebound = -point.rate * restitution
-    if whirls(run, pair, point):
+    if -point.curve > sharpest_curve(run, pair, a, b):
         # No lasting contact can take over, so it hops along, and undoes what has sunk in.
         hop, sunk = math.sqrt(2.0 * pressing * pair.slop), -space.points[2].gap
         sunk = max(0.0, sunk, -space.points[3].gap)
@@ -165,7 +170,7 @@ def _choose_sequel(
     if rebound * rebound <= 2.0 * pressing * SINK * pair.slop:
         make_lasting(space, index)
         return 0.0, 0.0
-    has_corners = ShapeKind.POLYGON.value in (space.shapes[pair.a].kind, space.shapes[pair.b].kind)
+    has_corners = ShapeKind.POLYGON.value in (a.shape.kind, b.shape.kind)
     if restitution < 1.0 and rebound < yielding_speed(pair):
         make_lasting(space, index)
     elif pair.state != ContactState.LASTING and has_corners:

@@ -8,6 +8,7 @@ its new path once, at the end.
 
 import math
 
+from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.simulation.contact.broadphase.layout import Pair
@@ -165,6 +166,8 @@ def _pass_on(space: Space, contact: ShockContact, n: int, fineness: float, slips
     shake(space, pair.body_a, one)
     if b.body.inverse_mass > 0.0:
         shake(space, pair.body_b, other)
+    elif b.body.spin != 0.0:
+        contact.restitution = 0.0  # A body that comes straight back is pinched.
     return True
 
 
@@ -184,3 +187,19 @@ def _look_past(space: Space, contact: ShockContact, n: int, is_endless: bool) ->
         if max(point.gap, 0.0) + rate * (run.end - run.now) < -GIVE * pair.slop:
             shaken = a if a.enlisted else b
             shaken.enlisted = _UNSOLVED
+        if rate > yielding_speed(pair) and pair.lane != NONE:
+            _lift_off(space, pair, point)
+
+
+@kernel
+def _lift_off(space: Space, pair: Pair, point: ContactPoint) -> None:
+    """A point that a blow has opened presses no more. Its force would do work for the rest of the
+    tick, so it leaves the paths, and what it still owes is dropped."""
+    run, c, n = space.run[0], space.constraints[pair.lane // LANES], pair.lane % LANES
+    own = space.constraint_points[c.first_point :]
+    p = own[int(c.points == 2 and abs(own[1].an[n] - point.an) < abs(own[0].an[n] - point.an))]
+    if p.total[n] > 0.0:
+        p.late_normal[n] = p.late_tangent[n] = p.normal_impulse[n] = p.tangent_impulse[n] = 0.0
+        for body in (space.bodies[pair.body_a], space.bodies[pair.body_b]):
+            if body.enlisted and not body.role:
+                body.ax, body.ay, body.spin_up = run.gx, run.gy, 0.0

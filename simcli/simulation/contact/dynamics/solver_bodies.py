@@ -1,11 +1,15 @@
 """A body's way into the contact solver, and the path with which it comes out."""
 
-from simcli.geometry.distance import length
+from typing import TypeAlias
+
 from simcli.jit.marks import inlined
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
 from simcli.simulation.contact.dynamics.layout import SolverBody
 from simcli.simulation.contact.layout import SUBSTEPS, Body, ContactRun, Space
 from simcli.simulation.contact.paths import launch, pose, rebase
+
+_Bend: TypeAlias = tuple[float, float, float]
+"""An acceleration in x, in y and in angle."""
 
 _LANDING_TICKS = 8
 """A ball that the exact solver hands over at rest is in a tiny hop, and has landed by then."""
@@ -58,21 +62,42 @@ def take_path(space: Space, row: int) -> None:
 
 @inlined
 def follow(run: ContactRun, body: Body, solved: SolverBody) -> None:
-    """A parabola that ends where the substeps did. It bends no more than gravity could bend it, so
-    that the jolt of a moment is not drawn out over the tick."""
+    """A parabola that ends where the substeps did.
+
+    Each half of the tick tells how far contacts bend it from a free fall. A steady force shows in
+    both, and a jolt in one, so the lesser counts: this is the minmod limiter (Roe, "Characteristic-
+    Based Schemes for the Euler Equations", 1986). Two bodies that press on each other get nearly
+    the same share, so their energy does not swing within the tick.
+    """
     vx, vy, w = solved.dx * run.tick_rate, solved.dy * run.tick_rate, solved.turn * run.tick_rate
+    per_early, per_late = 2.0 * run.tick_rate, run.tick_rate * (2.0 * SUBSTEPS / (SUBSTEPS - 1))
+    early = (
+        (vx - body.vx) * per_early - run.gx,
+        (vy - body.vy) * per_early - run.gy,
+        (w - body.w) * per_early,
+    )
+    late = (
+        (solved.vx - vx) * per_late - run.gx,
+        (solved.vy - vy) * per_late - run.gy,
+        (solved.w - w) * per_late,
+    )
     if run.now == run.origin and run.gravity > 0.0:
         # The first tick sets out at the declared velocity.
-        per_half = 2.0 * run.tick_rate
-        body.ax, body.ay = (vx - body.vx) * per_half, (vy - body.vy) * per_half
-        body.spin_up = (w - body.w) * per_half * DEGREES_PER_RADIAN
+        body.ax, body.ay = run.gx + early[0], run.gy + early[1]
+        body.spin_up = early[2] * DEGREES_PER_RADIAN
         return
-    per_late = run.tick_rate * (2.0 * SUBSTEPS / (SUBSTEPS - 1))
-    ax, ay = (solved.vx - vx) * per_late, (solved.vy - vy) * per_late
-    if ax * ax + ay * ay > run.gravity * run.gravity:
-        share = run.gravity / length(ax, ay)
-        ax, ay = ax * share, ay * share
-    most = 2.0 * run.gravity / body.outer_radius
-    body.spin_up = min(max((solved.w - w) * per_late, -most), most) * DEGREES_PER_RADIAN
-    body.vx, body.vy, body.ax, body.ay = vx - 0.5 * run.dt * ax, vy - 0.5 * run.dt * ay, ax, ay
+    agreed, whole = _dot(body, early, late), _dot(body, late, late)
+    share = 1.0 if agreed >= whole else max(agreed / whole, 0.0)
+    if run.gravity == 0.0:
+        share = 0.0  # Straight paths keep both momenta to the bit at every instant.
+    body.ax, body.ay = run.gx + share * late[0], run.gy + share * late[1]
+    body.spin_up = share * late[2] * DEGREES_PER_RADIAN
+    body.vx, body.vy = vx - 0.5 * run.dt * body.ax, vy - 0.5 * run.dt * body.ay
     body.spin = w * DEGREES_PER_RADIAN - 0.5 * run.dt * body.spin_up
+
+
+@inlined
+def _dot(body: Body, one: _Bend, other: _Bend) -> float:
+    """In proportion to the metric of kinetic energy."""
+    linear = one[0] * other[0] + one[1] * other[1]
+    return linear * body.inverse_inertia + one[2] * other[2] * body.inverse_mass
