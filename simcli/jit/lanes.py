@@ -18,6 +18,9 @@ Lanes: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Quad: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
 
+Four: TypeAlias = NDArray[np.float64]
+"""The quad of one row, in one register. It takes + − × with another."""
+
 Floats: TypeAlias = Annotated[Rows[float], LANES]
 """A field of a row, with a number for each lane."""
 Indices: TypeAlias = Annotated[Rows[Int32], LANES]
@@ -73,6 +76,18 @@ def gather(rows: Rows[R], indices: Indices, first: int) -> Quad:
 def scatter(rows: Rows[R], indices: Indices, first: int, values: Quad) -> None:
     """The reverse. Of lanes that share a row, the last one counts."""
     _words(rows)[np.asarray(indices), first : first + 4] = np.transpose(values)
+
+
+def four(x: float, y: float, z: float, w: float) -> Four:
+    return np.array((x, y, z, w))
+
+
+def fetch(rows: Rows[R], index: int, first: int) -> Four:
+    return np.array(_words(rows)[index, first : first + 4])
+
+
+def put(rows: Rows[R], index: int, first: int, values: Four) -> None:
+    _words(rows)[index, first : first + 4] = values
 
 
 def _words(rows: Rows[R]) -> Lanes:

@@ -1,5 +1,6 @@
 """`simcli.jit.lanes` as LLVM's vectors, which it splits to fit whatever registers there are."""
 
+import functools
 import operator
 from collections.abc import Callable
 
@@ -7,9 +8,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.base import BaseContext
-from numba.core.typing import Signature
+from numba.core.typing import Context, Signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from simcli.jit import lanes
 from simcli.jit.compiler.rows import RowsType, Types, Values
@@ -20,9 +21,9 @@ _DOUBLE = ir.DoubleType()
 
 
 class _VectorType(types.Type):
-    def __init__(self, name: str, lane: ir.Type) -> None:
+    def __init__(self, name: str, lane: ir.Type, width: int = LANES) -> None:
         super().__init__(name)
-        self.in_llvm = ir.VectorType(lane, LANES)
+        self.in_llvm = ir.VectorType(lane, width)
 
 
 @register_model(_VectorType)
@@ -32,7 +33,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 _LANES, _MASK = _VectorType("Lanes", _DOUBLE), _VectorType("Mask", cgutils.bool_t)
-_QUAD = types.UniTuple(_LANES, 4)
+_QUAD, _FOUR = types.UniTuple(_LANES, 4), _VectorType("Four", _DOUBLE, 4)
 _FLOATS, _INDICES = (types.NestedArray(lane, (LANES,)) for lane in (types.float64, types.int32))
 _EITHER = [(_LANES, _LANES), (_LANES, types.float64), (types.float64, _LANES)]
 
@@ -98,6 +99,9 @@ def _bits(builder: ir.IRBuilder, mask: ir.Value) -> ir.Value:
 _define(operator.add, _LANES, _EITHER, ir.IRBuilder.fadd)
 _define(operator.sub, _LANES, _EITHER, ir.IRBuilder.fsub)
 _define(operator.mul, _LANES, _EITHER, ir.IRBuilder.fmul)
+_define(operator.add, _FOUR, [(_FOUR, _FOUR)], ir.IRBuilder.fadd)
+_define(operator.sub, _FOUR, [(_FOUR, _FOUR)], ir.IRBuilder.fsub)
+_define(operator.mul, _FOUR, [(_FOUR, _FOUR)], ir.IRBuilder.fmul)
 _define(operator.truediv, _LANES, _EITHER, ir.IRBuilder.fdiv)
 _define(operator.neg, _LANES, [(_LANES,)], ir.IRBuilder.fneg)
 _define(operator.lt, _MASK, _EITHER, _compare("<"))
@@ -116,30 +120,33 @@ _define(lanes.store, types.none, [(_FLOATS, _LANES)], lambda b, field, x: b.stor
 
 class _QuadAccess(AbstractTemplate):
     def generic(self, arguments: Types, keywords: object) -> Signature | None:
-        rows, _, _, *values = arguments
+        rows, which, _, *values = arguments
         if not isinstance(rows, RowsType):
             return None
-        place = rows, _INDICES, types.intp
-        return types.none(*place, _QUAD) if values else _QUAD(*place)
+        which, quad = (_INDICES, _QUAD) if which == _INDICES else (types.intp, _FOUR)
+        place = rows, which, types.intp
+        return types.none(*place, quad) if values else quad(*place)
 
 
-infer_global(lanes.gather)(type("Gather", (_QuadAccess,), {}))
-infer_global(lanes.scatter)(type("Scatter", (_QuadAccess,), {}))
+for _access in (lanes.gather, lanes.scatter, lanes.fetch, lanes.put):
+    infer_global(_access)(type(_access.__name__, (_QuadAccess,), {}))
+
+
+def _quad(builder: ir.IRBuilder, signature: Signature, values: Values, row: ir.Value) -> ir.Value:
+    """The address of one row's."""
+    words = builder.bitcast(builder.extract_value(values[0], 0), _DOUBLE.as_pointer())
+    stride = cgutils.intp_t(signature.args[0].dtype.size // 8)
+    first = builder.gep(builder.gep(words, [values[2]]), [builder.mul(row, stride)])
+    return builder.bitcast(first, _FOUR.in_llvm.as_pointer())
 
 
 def _quads(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> Values:
     """The address of each lane's."""
-    words = builder.bitcast(builder.extract_value(values[0], 0), _DOUBLE.as_pointer())
-    words, stride = builder.gep(words, [values[2]]), signature.args[0].dtype.size // 8
     indices = context.make_array(_INDICES)(context, builder, values[1]).data
-    addresses = []
-    for lane in range(LANES):
-        row = builder.zext(builder.load(builder.gep(indices, [_INDEX(lane)])), cgutils.intp_t)
-        first = builder.gep(words, [builder.mul(row, cgutils.intp_t(stride))])
-        addresses.append(builder.bitcast(first, ir.VectorType(_DOUBLE, 4).as_pointer()))
-    return addresses
+    rows = (builder.load(builder.gep(indices, [_INDEX(lane)])) for lane in range(LANES))
+    return [_quad(builder, signature, values, builder.zext(row, cgutils.intp_t)) for row in rows]
 
 
 def _transposed(builder: ir.IRBuilder, four: Values) -> Values:
@@ -176,8 +183,40 @@ def _gather(
 def _scatter(
     context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> ir.Value:
-    four = _transposed(builder, cgutils.unpack_tuple(builder, values[3]))
+    # Without the fence, LLVM would shuffle each half by itself: twice the work.
+    fence = functools.partial(_intrinsic("arithmetic.fence"), builder)
+    four = list(map(fence, _transposed(builder, cgutils.unpack_tuple(builder, values[3]))))
     for lane, address in enumerate(_quads(context, builder, signature, values)):
         whole, first = four[lane % 4], lane - lane % 4
         builder.store(_shuffle(builder, whole, whole, list(range(first, first + 4))), address, 8)
     return context.get_dummy_value()
+
+
+@lower_builtin(lanes.fetch, RowsType, types.intp, types.intp)
+def _fetch(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
+    return builder.load(_quad(builder, signature, values, values[1]), align=8)
+
+
+@lower_builtin(lanes.put, RowsType, types.intp, types.intp, _FOUR)
+def _put(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
+    builder.store(values[3], _quad(builder, signature, values, values[1]), 8)
+    return context.get_dummy_value()
+
+
+@type_callable(lanes.four)
+def _type_four(context: Context) -> object:
+    return lambda x, y, z, w: _FOUR(*[types.float64] * 4)
+
+
+@lower_builtin(lanes.four, *[types.float64] * 4)
+def _four(
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+) -> ir.Value:
+    vector = _FOUR.in_llvm(ir.Undefined)
+    for place, value in enumerate(values):
+        vector = builder.insert_element(vector, value, _INDEX(place))
+    return vector

@@ -344,6 +344,8 @@ class Space(NamedTuple):
     poses: Rows[StartPose]
     enlisted: Rows[Int32]
     """The bodies that take part in this tick's substeps; or, between ticks, in a shock."""
+    islands: Rows[Int32]
+    """For each of those, another of its island, as the coarse correction finds them."""
     parties: Rows[Party]
     shock_contacts: Rows[ShockContact]
     shock_points: Rows[ContactPoint]

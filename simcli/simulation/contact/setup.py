@@ -79,6 +79,7 @@ def refitted(space: Space, state: State) -> Space:
         solver_bodies=_aligned(SolverBody, space.solver_bodies, bodies),
         poses=_aligned(StartPose, space.poses, bodies),
         enlisted=grown(space.enlisted, bodies),
+        islands=grown(space.islands, bodies),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 4 * shapes + 3),
         scratch=grown(space.scratch, max(shapes + 2, STACK_ROWS * most_parts(state))),
     )
@@ -133,6 +134,7 @@ def _empty_space(world: World, state: State) -> Space:
         solver_bodies=table(SolverBody, 0),
         poses=table(StartPose, 0),
         enlisted=int32s([]),
+        islands=int32s([]),
         parties=table(Party, 2),
         shock_contacts=table(ShockContact, MOST_CONTACTS),
         shock_points=table(ContactPoint, 2 * MOST_CONTACTS),

@@ -8,17 +8,17 @@ then do no work as a whole. This is a coarse-grid correction with one vector for
 (Nicolaides, "Deflation of Conjugate Gradients", 1987).
 """
 
-from simcli.jit.lanes import LANES, Lanes, gather, load, maximum, scatter, store, where
+from simcli.jit.lanes import LANES, Lanes, four, gather, load, maximum, put, scatter, store, where
 from simcli.jit.marks import inlined, kernel
-from simcli.jit.rows import Rows
+from simcli.jit.rows import Int32, Rows
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.dynamics.layout import (
     GAIN,
+    LAST,
     TRAVEL,
     VELOCITY,
     Constraint,
     ConstraintPoint,
-    SolverBody,
 )
 from simcli.simulation.contact.dynamics.wide import along_normal, along_tangent, exchange
 from simcli.simulation.contact.layout import Space
@@ -30,16 +30,16 @@ _LEAST, _MOST = -1.0, 4.0
 @kernel
 def correct_islands(space: Space, age: float) -> None:
     """The correction joins the late impulses."""
-    run, bodies = space.run[0], space.solver_bodies
-    for n in range(run.enlisted):
-        body = bodies[space.enlisted[n]]
-        body.gain_x = body.gain_y = body.gain_w = body.tally = body.last_vx = body.last_vy = 0.0
-        body.island = space.enlisted[n]
+    run, bodies, nothing = space.run[0], space.solver_bodies, four(0.0, 0.0, 0.0, 0.0)
+    for row in space.enlisted[: run.enlisted]:
+        put(bodies, row, GAIN, nothing)
+        put(bodies, row, LAST, nothing)
+        space.islands[row] = row
     for row in range(run.constraints):
         c = space.constraints[row]
         if c.occupied:
             _sum_pattern(space, row, age)
-            _join_islands(bodies, c, run.first_free_body)
+            _join_islands(space.islands, c, run.first_free_body)
     if run.is_coupled:
         space.integrate(Stage.WEIGH.value, 0)
     _share_out(space)
@@ -72,7 +72,8 @@ def _sum_pattern(space: Space, row: int, age: float) -> None:
     a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
     a_gain, b_gain = gather(bodies, c.a, GAIN), gather(bodies, c.b, GAIN)
     inverses = a[3], gather(bodies, c.a, TRAVEL)[3], b[3], gather(bodies, c.b, TRAVEL)[3]
-    power, belt = a_gain[3], load(space.manifolds[row].belt)
+    power = a_gain[3]
+    belt = load(space.manifolds[row].belt) if space.run[0].has_belts else 0.0 * a[3]
     for k in range(c.points):
         p = space.constraint_points[c.first_point + k]
         normal, tangent = _pattern(c, p)
@@ -84,20 +85,23 @@ def _sum_pattern(space: Space, row: int, age: float) -> None:
 
 
 @inlined
-def _join_islands(bodies: Rows[SolverBody], c: Constraint, first_free_body: int) -> None:
+def _join_islands(islands: Rows[Int32], c: Constraint, first_free_body: int) -> None:
     for n in range(LANES):
         if c.b[n] >= first_free_body:
-            one, other = island_of(bodies, c.a[n]), island_of(bodies, c.b[n])
-            bodies[max(one, other)].island = min(one, other)
+            one, other = island_of(islands, c.a[n]), island_of(islands, c.b[n])
+            islands[max(one, other)] = min(one, other)
 
 
 @inlined
-def island_of(bodies: Rows[SolverBody], row: int) -> int:
-    """The body that stands for the island: union–find, with path halving."""
-    while bodies[row].island != row:
-        bodies[row].island = bodies[bodies[row].island].island
-        row = bodies[row].island
-    return row
+def island_of(islands: Rows[Int32], row: int) -> int:
+    """The body that stands for the island: union–find. The first steps are taken unasked, since
+    most ways are short, and their lengths cannot be foretold."""
+    root = int(islands[islands[islands[row]]])
+    while islands[root] != root:
+        islands[root] = islands[islands[root]]
+        root = int(islands[root])
+    islands[row] = root
+    return root
 
 
 @inlined
@@ -107,17 +111,14 @@ def _share_out(space: Space) -> None:
     for n in range(run.enlisted):
         body = bodies[space.enlisted[n]]
         if body.inverse_mass > 0.0:
-            body.island = island_of(bodies, space.enlisted[n])
-            sums, linear = (
-                bodies[body.island],
-                body.gain_x * body.gain_x + body.gain_y * body.gain_y,
-            )
+            sums = bodies[island_of(space.islands, space.enlisted[n])]
+            linear = body.gain_x * body.gain_x + body.gain_y * body.gain_y
             sums.last_vx += body.tally
             sums.last_vy += linear / body.inverse_mass
             sums.last_vy += body.gain_w * body.gain_w / body.inverse_inertia
     for n in range(run.enlisted):
         body = bodies[space.enlisted[n]]
-        sums = bodies[body.island]
+        sums = bodies[space.islands[space.enlisted[n]]]
         share = -sums.last_vx / sums.last_vy if sums.last_vy > 0.0 else 0.0
         body.tally = share = min(max(share, _LEAST), _MOST)
         body.vx, body.vy = body.vx + share * body.gain_x, body.vy + share * body.gain_y

@@ -13,16 +13,18 @@ acts at its start. The `late` share acts at the next tick's start, at the contac
 are then. So every impulse has one time and one place, and conserves angular momentum.
 """
 
-from simcli.jit.hints import prefetch
 from simcli.jit.lanes import (
     LANES,
     Lanes,
     Quad,
     bits,
+    fetch,
+    four,
     gather,
     load,
     maximum,
     minimum,
+    put,
     scatter,
     store,
     where,
@@ -32,6 +34,8 @@ from simcli.simulation.contact.dynamics.coarse_correction import correct_islands
 from simcli.simulation.contact.dynamics.constraints import make_lasting
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.dynamics.layout import (
+    GAIN,
+    LAST,
     TRAVEL,
     VELOCITY,
     Constraint,
@@ -53,18 +57,14 @@ _SETTLED = 0.003
 @kernel
 def run_substeps(space: Space) -> None:
     """Leave each enlisted body with its travel in the tick and its velocity in the last substep."""
-    run = space.run[0]
+    run, bodies = space.run[0], space.solver_bodies
     h = run.dt / SUBSTEPS
     if run.resists_rolling:
         warm_start_rolling(space)
-    for n in range(run.enlisted):
-        body = space.solver_bodies[space.enlisted[n]]
-        body.last_vx, body.last_vy, body.last_w = body.vx, body.vy, body.w
-        body.vx, body.vy, body.w = (
-            body.vx + body.gain_x,
-            body.vy + body.gain_y,
-            body.w + body.gain_w,
-        )
+    for row in space.enlisted[: run.enlisted]:
+        velocity = fetch(bodies, row, VELOCITY)
+        put(bodies, row, LAST, velocity)
+        put(bodies, row, VELOCITY, velocity + fetch(bodies, row, GAIN))
     for substep in range(SUBSTEPS):
         _solve_contacts(space, h, substep)
         if run.resists_rolling:
@@ -91,8 +91,6 @@ def _solve_contacts(space: Space, h: float, substep: int) -> None:
         belt = load(space.manifolds[row].belt) if space.run[0].has_belts else 0.0 * a[3]
         for k in range(c.points):
             p = space.constraint_points[c.first_point + k]
-            if space.run[0].is_large:
-                prefetch(space.constraint_points, c.first_point + k + 3)
             opened = along_normal(c, p, a_travel, b_travel)
             normal, tangent = _solve_point(c, p, a, b, opened, belt, h, substep)
             a, b = exchange(c, p, normal, tangent, a, b, inverses)
@@ -140,15 +138,15 @@ def _solve_point(
 
 @kernel
 def _move_bodies(space: Space, h: float, goes_on: bool) -> None:
-    for n in range(space.run[0].enlisted):
-        body = space.solver_bodies[space.enlisted[n]]
-        vx, vy, w = body.vx, body.vy, body.w
-        body.dx, body.dy, body.turn = body.dx + vx * h, body.dy + vy * h, body.turn + w * h
+    """The fourth of each quad is an inverse mass or inertia, and comes out as it went in."""
+    bodies, step = space.solver_bodies, four(h, h, h, 0.0)
+    for row in space.enlisted[: space.run[0].enlisted]:
+        velocity = fetch(bodies, row, VELOCITY)
+        put(bodies, row, TRAVEL, fetch(bodies, row, TRAVEL) + velocity * step)
         if goes_on:
             # Gravity and the same impulses again change a velocity just as they did last time.
-            body.vx, body.vy = vx + (vx - body.last_vx), vy + (vy - body.last_vy)
-            body.w = w + (w - body.last_w)
-            body.last_vx, body.last_vy, body.last_w = vx, vy, w
+            put(bodies, row, VELOCITY, velocity + (velocity - fetch(bodies, row, LAST)))
+            put(bodies, row, LAST, velocity)
 
 
 @kernel

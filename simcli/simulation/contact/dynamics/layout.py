@@ -29,7 +29,7 @@ class SolverBody(Row):
     """In the substep before."""
     last_vy: float
     last_w: float
-    island: Int64
+    last_inverse_mass: float
 
 
 class StartPose(Row):
@@ -49,6 +49,7 @@ PLACE = quad(StartPose, "x", "y", "cos", "sin")
 SPEED = quad(StartPose, "vx", "vy", "w", "padding")
 VELOCITY = quad(SolverBody, "vx", "vy", "w", "inverse_mass")
 TRAVEL = quad(SolverBody, "dx", "dy", "turn", "inverse_inertia")
+LAST = quad(SolverBody, "last_vx", "last_vy", "last_w", "last_inverse_mass")
 GAIN = quad(SolverBody, "gain_x", "gain_y", "gain_w", "tally")
 
 

@@ -34,7 +34,8 @@ def enlist(space: Space, row: int) -> None:
     start.x, start.y, start.cos, start.sin = body.px, body.py, body.cos, body.sin
     start.vx, start.vy, start.w = solved.vx, solved.vy, solved.w = body.pvx, body.pvy, body.w
     solved.inverse_mass, solved.inverse_inertia = body.inverse_mass, body.inverse_inertia
-    solved.dx = solved.dy = solved.turn = solved.gain_x = solved.gain_y = solved.gain_w = 0.0
+    solved.dx = solved.dy = solved.turn = 0.0
+    solved.gain_x = solved.gain_y = solved.gain_w = solved.tally = 0.0
     if body.inverse_mass > 0.0 and run.gravity > 0.0 and not body.role:
         # Back to the middle of the last tick, then on by gravity's late share.
         solved.vx += run.gx * late_time(run) - 0.5 * run.dt * body.ax

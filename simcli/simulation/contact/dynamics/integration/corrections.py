@@ -18,12 +18,12 @@ _SETTLED = 1e-5
 @kernel
 def join_islands(work: Integration, m: Mechanism) -> int:
     """Make one island of all that touches a mechanism, and return the body that stands for it."""
-    bodies, root = work.space.solver_bodies, NONE
+    islands, root = work.space.islands, NONE
     for member in members_of(work.members, m):
         if is_shared(work.space.bodies[member.body]):
-            own = island_of(bodies, member.body)
+            own = island_of(islands, member.body)
             root = own if root == NONE else root
-            bodies[max(own, root)].island = root = min(own, root)
+            islands[max(own, root)] = root = min(own, root)
     return root
 
 
