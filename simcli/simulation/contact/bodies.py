@@ -109,9 +109,10 @@ def _add_shape(space: Space, row: int, vertex_count: int, task: int) -> Shape:
         shape.first_vertex, shape.vertex_room = run.vertices, vertex_count
         run.vertices += vertex_count
     shape.body, shape.next_shape, body.first_shape = row, body.first_shape, index
-    shape.vx = shape.vy = shape.stray = shape.pace = shape.room = 0.0
+    sweep = space.sweeps[index]
+    sweep.vx = sweep.vy = sweep.stray = shape.pace = shape.room = 0.0
     shape.due, shape.poses, shape.vertex_count, shape.scenery_pairs = math.inf, NONE, 0, 0
-    shape.first_pair = shape.bucket = NONE
+    space.proxies[index].bucket = NONE
     start = space.state.bodies[body.source]
     shape.restitution, shape.friction = start.restitution, start.friction
     shape.rolling_resistance, shape.task = start.rolling_resistance, task

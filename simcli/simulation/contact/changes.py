@@ -11,7 +11,7 @@ from simcli.simulation.contact.bodies import (
 )
 from simcli.simulation.contact.broadphase.grid import file_afresh, unfile, withdraw
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
-from simcli.simulation.contact.broadphase.pairs import may_pair, next_pair, void_pair, void_pairs
+from simcli.simulation.contact.broadphase.pairs import may_pair, pairs_of, void_pair, void_pairs
 from simcli.simulation.contact.dynamics.constraints import is_held, remeasure
 from simcli.simulation.contact.dynamics.integration.courses import (
     add_owed,
@@ -185,7 +185,7 @@ def unfuse(space: Space) -> None:
         body, end = space.bodies[shape.body], space.vertices[shape.first_vertex + 1]
         if edge.piece == edge.lead:
             _let_fall(space, body)
-            unfile(space, shape)
+            unfile(space, space.proxies[edge.piece])
             void_pairs(space, edge.piece)
             end.own_x, end.own_y, shape.reach, shape.poses = edge.x, edge.y, edge.reach, NONE
         body.fused = 0
@@ -199,10 +199,8 @@ def refilter(space: Space, body: Body) -> None:
     run, index = space.run[0], int(body.first_shape)
     while index != NONE:
         shape = space.shapes[index]
-        link = int(shape.first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             pair = space.pairs[link]
-            link = next_pair(space, link, index)
             is_live = pair.state != ContactState.VOID and pair.state != ContactState.WITHIN
             if is_live and not may_pair(space, pair.body_a, pair.body_b):
                 _release(space, pair, int(pair.body_a))
@@ -236,10 +234,8 @@ def _set_material(space: Space, body: Body, restitution: float, friction: float)
         shape.restitution, shape.friction = restitution, friction
         if body.inverse_mass > 0.0:
             set_inner_radius(space.run[0], shape, shape.inner_radius)  # For the present gravity.
-        link = int(shape.first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             remeasure(space, space.pairs[link])
-            link = next_pair(space, link, index)
         index = int(shape.next_shape)
 
 
@@ -269,11 +265,9 @@ def _let_fall(space: Space, body: Body) -> None:
     """All that a body holds, because it is about to go."""
     index = int(body.first_shape)
     while index != NONE:
-        link = int(space.shapes[index].first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             pair = space.pairs[link]
             _release(space, pair, int(pair.body_b if pair.a == index else pair.body_a))
-            link = next_pair(space, link, index)
         index = int(space.shapes[index].next_shape)
 
 

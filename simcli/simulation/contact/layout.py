@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from simcli.jit.marks import Bound
 from simcli.jit.rows import Int32, Int64, Row, Rows
 from simcli.numerics.heap import Entry
-from simcli.simulation.contact.broadphase.layout import Pair, Proximity
+from simcli.simulation.contact.broadphase.layout import Pair, Proximity, Proxy, Sweep
 from simcli.simulation.contact.dynamics.integration.layout import Course
 from simcli.simulation.contact.dynamics.layout import (
     Anchors,
@@ -158,47 +158,33 @@ class Body(Row):
 class Shape(Row):
     """A convex part of a body. Those of one body never collide with each other."""
 
-    vx: float
-    vy: float
-    """Its mean velocity in the rest of this tick."""
-    stray: float
-    """No point of its surface will stray further from a course at that velocity."""
     pace: float
-    """Nor is any faster than this."""
+    """No point of its surface is faster than this in the rest of the tick."""
     due: float
     """It stays in its box at least until then, or until the tick's end."""
-    jolted: float
-    """When its path was last changed with no regard to its lasting contacts."""
     room: float
     """How much further it can go in its box, after that end."""
     radius: float
     """Of a circle or a ring; or half the thickness of an obstacle's edge."""
     reach: float
     """How far a vertex lies from its body's centre."""
+    inner_radius: float
+    """Of a circle within it; infinite for scenery."""
     kind: Int32
     body: Int32
     first_vertex: Int32
     vertex_count: Int32
     next_shape: Int32
     """Of the same body, or the next that is spare."""
-    first_pair: Int32
+    first_link: Int32
+    link_count: Int32
+    link_room: Int32
+    """These three give its stretch of `links`."""
     poses: Int64
     """Its body's, when its vertices were last posed."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-    mark: Int64
-    next_in_cell: Int32
-    previous_in_cell: Int32
-    bucket: Int32
-    level: Int32
+    slop: float
     margin: float
     """The room to spare in its box."""
-    inner_radius: float
-    """Of a circle within it; infinite for scenery."""
-    slop: float
     restitution: float
     friction: float
     rolling_resistance: float
@@ -294,8 +280,8 @@ class ContactRun(Row):
     first_open: Annotated[Rows[Int32], 3]
     """For each Form, of the constraints with a lane to spare."""
     first_queued: Int32
+    links: Int32
     doubts: Int32
-    """The pairs that may meet in this tick are listed in so many of the proximities."""
     first_new_pair: Int32
     is_large: Int32
     """The tables outgrow the processor's cache, so it pays to prefetch rows."""
@@ -330,10 +316,16 @@ class Space(NamedTuple):
     """For each of the state's slots, its row in `bodies`, or NONE."""
     bodies: Rows[Body]
     shapes: Rows[Shape]
+    proxies: Rows[Proxy]
+    sweeps: Rows[Sweep]
     vertices: Rows[Vertex]
     fused_edges: Rows[FusedEdge]
     pairs: Rows[Pair]
     proximities: Rows[Proximity]
+    links: Rows[Int32]
+    """The pairs of each shape, side by side."""
+    doubts: Rows[Int32]
+    """The pairs that may meet in this tick."""
     points: Rows[ContactPoint]
     """Room for those of two pairs."""
     constraints: Rows[Constraint]
@@ -352,6 +344,8 @@ class Space(NamedTuple):
     jobs: Rows[Job]
     buckets: Rows[Int32]
     """The first shape in each bucket of the grid."""
+    chains: Rows[Int32]
+    """The next shape in each of the buckets that are being searched."""
     levels: Rows[Int32]
     """How many shapes each level of the grid holds."""
     scratch: Rows[Int32]

@@ -7,7 +7,7 @@ from simcli.geometry.parabola import Path, position, velocity
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import RADIANS_PER_DEGREE, cos_sin, small_turn
-from simcli.simulation.contact.broadphase.layout import Proximity
+from simcli.simulation.contact.broadphase.layout import Proximity, Sweep
 from simcli.simulation.contact.dynamics.integration.courses import revise_at, row_of
 from simcli.simulation.contact.jobs import replan_at
 from simcli.simulation.contact.layout import NONE, Body, Shape, Space, Vertex
@@ -108,9 +108,9 @@ def redirect(space: Space, body: Body, is_solved: bool = False) -> None:
         revise_at(space, row_of(space, body), run.now)
     index = int(body.first_shape)
     while index != NONE:
-        shape = space.shapes[index]
-        set_pace(body, shape, run.end - run.now)
-        shape.jolted = shape.jolted if is_solved else run.now
+        shape, sweep = space.shapes[index], space.sweeps[index]
+        set_pace(body, shape, sweep, run.end - run.now)
+        sweep.jolted = sweep.jolted if is_solved else run.now
         replan_at(run, space.jobs, shape, index, run.now)
         index = int(shape.next_shape)
 
@@ -122,14 +122,14 @@ def turning(body: Body, horizon: float) -> float:
 
 
 @inlined
-def set_pace(body: Body, shape: Shape, horizon: float) -> None:
+def set_pace(body: Body, shape: Shape, sweep: Sweep, horizon: float) -> None:
     """Bound the velocities of a posed body's shape in the rest of the tick."""
     half = 0.5 * horizon
-    shape.vx, shape.vy = velocity(body.pvx, body.ax, half), velocity(body.pvy, body.ay, half)
+    sweep.vx, sweep.vy = velocity(body.pvx, body.ax, half), velocity(body.pvy, body.ay, half)
     bend = (abs(body.ax) + abs(body.ay)) * half
-    shape.stray = (0.25 * bend + turning(body, half) * shape.reach) * horizon
+    sweep.stray = (0.25 * bend + turning(body, half) * shape.reach) * horizon
     # An octagon round the circle of speed, which needs no root.
-    across, down = abs(shape.vx), abs(shape.vy)
+    across, down = abs(sweep.vx), abs(sweep.vy)
     speed = max(across, down) + 0.4143 * min(across, down)
     shape.pace = speed + bend + turning(body, horizon) * shape.reach
 
@@ -142,8 +142,9 @@ def slip_speed(a: Body, reach: float, b: Body) -> float:
 
 
 @inlined
-def closing(near: Proximity, a: Shape, b: Shape, horizon: float) -> float:
+def closing(space: Space, near: Proximity, horizon: float) -> float:
     """A bound on how far a pair's gap can close in the rest of this tick."""
+    a, b = space.sweeps[near.a], space.sweeps[near.b]
     vx, vy = a.vx - b.vx, a.vy - b.vy
     any_side = (near.nx * near.nx + near.ny * near.ny < 0.5) * (abs(vx) + abs(vy))
     return max((vx * near.nx + vy * near.ny) + any_side, 0.0) * horizon + (a.stray + b.stray)

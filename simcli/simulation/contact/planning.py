@@ -2,16 +2,16 @@
 
 import math
 
-from simcli.jit.hints import prefetch, prefetch_head
+from simcli.jit.hints import prefetch
 from simcli.jit.marks import inlined, kernel
 from simcli.records.layout import NOBODY, Kind
 from simcli.simulation.contact.broadphase.boxes import is_baggy, leash_time, room_around, swept_box
 from simcli.simulation.contact.broadphase.grid import fit, unfile
-from simcli.simulation.contact.broadphase.layout import ContactState, Proximity
-from simcli.simulation.contact.broadphase.pairs import is_lasting, next_pair
+from simcli.simulation.contact.broadphase.layout import ContactState
+from simcli.simulation.contact.broadphase.pairs import is_lasting, pairs_of
 from simcli.simulation.contact.dynamics.islands import is_still
 from simcli.simulation.contact.jobs import replan_at, schedule, schedule_crossing
-from simcli.simulation.contact.layout import NONE, Body, Collider, JobKind, Shape, ShapeKind, Space
+from simcli.simulation.contact.layout import NONE, Body, Collider, JobKind, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.crossings import next_crossing
 from simcli.simulation.contact.narrowphase.time_of_impact import next_impact
 from simcli.simulation.contact.paths import (
@@ -34,29 +34,29 @@ def bound_travel(space: Space, body: Body, checks_boxes: bool) -> None:
     index, still, horizon = int(body.first_shape), True, run.end - run.now
     while index != NONE:
         shape = space.shapes[index]
-        set_pace(body, shape, horizon)
+        set_pace(body, shape, space.sweeps[index], horizon)
         shape.room -= shape.pace * horizon
         still &= is_still(run, body, shape)
         is_unsure = shape.room < 0.0 or checks_boxes
         if body.stop <= run.end:
             replan_at(run, space.jobs, shape, index, run.now)
-        elif is_unsure and _needs_a_box(space, body, shape):
+        elif is_unsure and _needs_a_box(space, body, index):
             shape.unpaired, shape.next_to_fit, run.first_to_fit = 1, run.first_to_fit, index
         index = int(shape.next_shape)
     body.calm = min(body.calm + 1, 2_000_000_000) if still else 0
 
 
 @kernel
-def _needs_a_box(space: Space, body: Body, shape: Shape) -> bool:
-    run = space.run[0]
+def _needs_a_box(space: Space, body: Body, index: int) -> bool:
+    run, shape, proxy = space.run[0], space.shapes[index], space.proxies[index]
     horizon = run.end - run.now
     pose_shape(body, shape, space.vertices, run.now)
     box = swept_box(body, shape, space.vertices, horizon)
-    if shape.pace * horizon < 0.1 * shape.margin and is_baggy(shape, box):
-        unfile(space, shape)
+    if shape.pace * horizon < 0.1 * shape.margin and is_baggy(proxy, box, shape.margin):
+        unfile(space, proxy)
         run.tidy_at -= 4
-    shape.room = room_around(shape, box)
-    if shape.bucket == NONE or shape.room < 0.0:
+    shape.room = room_around(proxy, box)
+    if proxy.bucket == NONE or shape.room < 0.0:
         return True
     is_fast = shape.pace * horizon > shape.radius + shape.reach
     return is_fast and leash_time(run, body, shape) < horizon
@@ -76,28 +76,23 @@ def fit_next(space: Space) -> None:
 
 @kernel
 def list_doubts(space: Space) -> None:
-    """This pass also brings the pairs into the cache, for the shapes that are to look for more."""
-    run, proximities, count = space.run[0], space.proximities, 0
+    """A quick test clears most pairs for the tick."""
+    run, count, horizon = space.run[0], 0, space.run[0].end - space.run[0].now
     for index in range(run.pairs):
-        near = proximities[index]
-        if run.is_large:
-            prefetch(proximities, index + 64)
-            ahead = proximities[min(index + 16, run.pairs - 1)]
-            prefetch_head(space.shapes, ahead.a)
-            prefetch_head(space.shapes, ahead.b)
-        if _is_in_doubt(space, near, max(near.clearance, near.play)):
-            proximities[count].scratch = index
-            count += 1
+        near = space.proximities[index]
+        near.clearance = max(near.clearance, near.play) - closing(space, near, horizon)
+        space.doubts[count] = index
+        count += int(near.clearance < 0.0)
     run.doubts, run.first_new_pair = count, run.pairs
 
 
 @kernel
 def plan_pairs(space: Space) -> None:
     """Look ahead for the pairs that were listed, and for those that the new boxes have made."""
-    run, proximities = space.run[0], space.proximities
+    run = space.run[0]
     for n in range(run.doubts):
-        prefetch(space.pairs, proximities[min(n + 2, run.doubts - 1)].scratch)
-        look_ahead(space, proximities[n].scratch)
+        prefetch(space.pairs, space.doubts[min(n + 2, run.doubts - 1)])
+        _settle_doubt(space, space.doubts[n])
     for index in range(run.first_new_pair, run.pairs):
         look_ahead(space, index)
 
@@ -111,23 +106,22 @@ def replan(space: Space, index: int) -> None:
     body = space.bodies[shape.body]
     if body.stop <= run.now:
         _halt(space, body)
-        set_pace(body, shape, run.end - run.now)
+        set_pace(body, shape, space.sweeps[index], run.end - run.now)
     shape.room -= shape.pace * (run.end - run.now)
-    stays_in = shape.room >= 0.0 and shape.bucket != NONE and not shape.unpaired
+    stays_in = shape.room >= 0.0 and space.proxies[index].bucket != NONE and not shape.unpaired
     due = body.stop if stays_in else min(fit(space, index), body.stop)
     shape.due = math.inf
     if due <= run.end:
         replan_at(run, space.jobs, shape, index, due)
-    link = int(shape.first_pair)
-    while link != NONE:
+    for link in pairs_of(space, index):
         near = space.proximities[link]
         clearance = max(near.clearance, near.play)
-        jolts = space.shapes[near.a].jolted, space.shapes[near.b].jolted
+        jolts = space.sweeps[near.a].jolted, space.sweeps[near.b].jolted
         if is_lasting(near) & ((jolts[0] == run.now) | (jolts[1] == run.now)):
             clearance = yielding_speed(space.pairs[link]) * (run.end - run.now)
-        if _is_in_doubt(space, near, clearance):
-            look_ahead(space, link)
-        link = next_pair(space, link, index)
+        near.clearance = clearance - closing(space, near, run.end - run.now)
+        if near.clearance < 0.0:
+            _settle_doubt(space, link)
 
 
 @inlined
@@ -141,13 +135,11 @@ def _halt(space: Space, body: Body) -> None:
 
 
 @inlined
-def _is_in_doubt(space: Space, near: Proximity, clearance: float) -> bool:
-    """A quick test clears most pairs for the rest of the tick."""
-    run = space.run[0]
-    a, b = space.shapes[near.a], space.shapes[near.b]
-    near.clearance = clearance - closing(near, a, b, run.end - run.now)
-    # A shape that is yet to be replanned at this instant will look at the pair itself.
-    return near.clearance < 0.0 and a.due != run.now and b.due != run.now
+def _settle_doubt(space: Space, index: int) -> None:
+    """A shape that is yet to be replanned at this instant will look at the pair itself."""
+    now, near = space.run[0].now, space.proximities[index]
+    if space.shapes[near.a].due != now and space.shapes[near.b].due != now:
+        look_ahead(space, index)
 
 
 @kernel

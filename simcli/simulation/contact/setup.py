@@ -8,7 +8,9 @@ from simcli.jit.marks import UNBOUND, entry_point
 from simcli.jit.rows import Int32, R, Rows, aligned_table, int32s, table
 from simcli.records.tables import grown
 from simcli.simulation.contact.bodies import MARGIN, create_body, most_parts
-from simcli.simulation.contact.broadphase.layout import Pair, Proximity
+from simcli.simulation.contact.broadphase.grid import CHAINS
+from simcli.simulation.contact.broadphase.layout import Pair, Proximity, Proxy, Sweep
+from simcli.simulation.contact.broadphase.pairs import most_links
 from simcli.simulation.contact.calls import adopt_gravity
 from simcli.simulation.contact.dynamics.integration.layout import Course
 from simcli.simulation.contact.dynamics.layout import (
@@ -35,17 +37,18 @@ _SHAPED = ("body", "fill", "emitter")
 
 
 def build_space(world: World, state: State) -> Space:
-    space = refitted(_empty_space(world, state), state)
+    space = _empty_space(world, state)
     # Any of these may be concave: n corners then make fewer than n shapes, with 3n vertices.
     has_outlines = any(
         getattr(table, "points", None) for _, _, table in world.scenario.tables(_SHAPED)
     )
+    corners, parts = len(state.vertices), most_parts(state)
+    shapes = len(space.shapes) + len(state.bodies) + parts + corners * has_outlines
+    vertices = len(space.vertices) + 3 * parts + corners * (1 + 2 * has_outlines)
     space = space._replace(
-        shapes=grown(space.shapes, len(space.shapes) + len(state.vertices) * has_outlines),
-        vertices=grown(
-            space.vertices, len(space.vertices) + len(state.vertices) * (1 + 2 * has_outlines)
-        ),
+        shapes=grown(space.shapes, shapes), vertices=grown(space.vertices, vertices)
     )
+    space = refitted(space, state)
     _create_bodies(space, int32s(_storage_order(state)))
     _size_grid(space, world)
     _allow_for_motion(space, state)
@@ -60,7 +63,7 @@ def refitted(space: Space, state: State) -> Space:
     bodies, pairs = int(run.first_free_body) + slots, int(run.pairs)
     shapes = int(run.shapes) + slots - (int(run.bodies) - int(run.first_free_body))
     shapes += most_parts(state)
-    more_pairs = grown(space.pairs, pairs + shapes)
+    more_shapes, more_pairs = grown(space.shapes, shapes), grown(space.pairs, pairs + shapes)
     constraints = _aligned(Constraint, space.constraints, int(run.constraints) + 1)
     if run.cell:
         _allow_for_motion(space, state)
@@ -68,10 +71,14 @@ def refitted(space: Space, state: State) -> Space:
         state=state,
         rows=int32s(np.append(space.rows, np.full(slots - len(space.rows), NONE))),
         bodies=grown(space.bodies, bodies),
-        shapes=grown(space.shapes, shapes),
+        shapes=more_shapes,
+        proxies=_aligned(Proxy, space.proxies, len(more_shapes)),
+        sweeps=_aligned(Sweep, space.sweeps, len(more_shapes)),
         vertices=grown(space.vertices, run.vertices + 3 * most_parts(state)),
         pairs=more_pairs,
         proximities=_aligned(Proximity, space.proximities, len(more_pairs)),
+        links=grown(space.links, most_links(len(more_shapes), len(more_pairs))),
+        doubts=grown(space.doubts, len(more_pairs)),
         constraints=constraints,
         constraint_points=_aligned(ConstraintPoint, space.constraint_points, 2 * len(constraints)),
         manifolds=_aligned(Manifold, space.manifolds, len(constraints)),
@@ -86,7 +93,7 @@ def refitted(space: Space, state: State) -> Space:
 
 
 def _aligned(row: type[R], rows: Rows[R], least: int) -> Rows[R]:
-    """Like `grown`, for the rows that vector registers are loaded from."""
+    """Like `grown`, for rows that are to start on a cache line."""
     if len(rows) >= least:
         return rows
     longer = aligned_table(row, least + least // 2 + 8)
@@ -122,10 +129,14 @@ def _empty_space(world: World, state: State) -> Space:
         rows=int32s([]),
         bodies=scenery.bodies,
         shapes=scenery.shapes,
+        proxies=scenery.proxies,
+        sweeps=table(Sweep, 0),
         vertices=scenery.vertices,
         fused_edges=fused_edges,
         pairs=table(Pair, 0),
         proximities=table(Proximity, 0),
+        links=int32s([]),
+        doubts=int32s([]),
         points=table(ContactPoint, 4),
         constraints=table(Constraint, 0),
         constraint_points=table(ConstraintPoint, 0),
@@ -140,6 +151,7 @@ def _empty_space(world: World, state: State) -> Space:
         shock_points=table(ContactPoint, 2 * MOST_CONTACTS),
         jobs=table(Job, 0),
         buckets=int32s(np.full(run.buckets, NONE)),
+        chains=int32s(np.zeros(CHAINS)),
         levels=int32s(np.zeros(LEVELS)),
         scratch=int32s([]),
         courses=table(Course, 0),

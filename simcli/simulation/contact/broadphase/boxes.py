@@ -6,6 +6,7 @@ from typing import TypeAlias
 from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
+from simcli.simulation.contact.broadphase.layout import Proxy
 from simcli.simulation.contact.layout import Body, ContactRun, Shape, ShapeKind, Vertex
 from simcli.simulation.contact.paths import turning
 
@@ -13,7 +14,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 
 
 @inlined
-def boxes_overlap(one: Shape, other: Shape) -> bool:
+def boxes_overlap(one: Proxy, other: Proxy) -> bool:
     across = (one.left <= other.right) & (other.left <= one.right)
     return across & (one.top <= other.bottom) & (other.top <= one.bottom)
 
@@ -53,15 +54,15 @@ def swept_box(body: Body, shape: Shape, vertices: Rows[Vertex], span: float) -> 
 
 
 @inlined
-def room_around(shape: Shape, box: Box) -> float:
+def room_around(proxy: Proxy, box: Box) -> float:
     """How far this box lies within the shape's; negative if it sticks out."""
     left, top, right, bottom = box
-    return min(left - shape.left, shape.right - right, top - shape.top, shape.bottom - bottom)
+    return min(left - proxy.left, proxy.right - right, top - proxy.top, proxy.bottom - bottom)
 
 
 @inlined
-def is_baggy(shape: Shape, box: Box) -> bool:
+def is_baggy(proxy: Proxy, box: Box, margin: float) -> bool:
     """Was the shape's box cut for a much higher speed? It then keeps pairs that cannot meet."""
     left, top, right, bottom = box
     needed = right - left + bottom - top
-    return shape.right - shape.left + shape.bottom - shape.top > needed + 6.0 * shape.margin
+    return proxy.right - proxy.left + proxy.bottom - proxy.top > needed + 6.0 * margin

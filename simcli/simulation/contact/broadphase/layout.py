@@ -1,4 +1,4 @@
-"""Pairs of shapes. A normal points from a pair's `a`, which is free, to its `b`."""
+"""Where shapes are and may go, and their pairs."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -17,8 +17,35 @@ class ContactState(IntEnum):
     """One of the two has left the world."""
 
 
+class Proxy(Row):
+    """The box of the shape in the same row, and its place in the grid. It fills one cache line."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    mark: Int64
+    next_in_cell: Int32
+    previous_in_cell: Int32
+    bucket: Int32
+    level: Int32
+    padding: Int64
+
+
+class Sweep(Row):
+    """How the shape in the same row moves in the rest of the tick: all that its neighbours ask."""
+
+    vx: float
+    vy: float
+    """Its mean velocity."""
+    stray: float
+    """No point of its surface will stray further from a course at that velocity."""
+    jolted: float
+    """When its path was last changed with no regard to its lasting contacts."""
+
+
 class Proximity(Row):
-    """The part of the pair in the same row that is read in every tick. It fills one cache line."""
+    """The part of the pair in the same row that is read in every tick."""
 
     clearance: float
     """Their gap will be at least this at the tick's end. A lasting one is taken to have `play`."""
@@ -30,16 +57,10 @@ class Proximity(Row):
     """The axis along which that gap lies, or (0, 0) if it may close from any side."""
     a: Int32
     b: Int32
-    next_a: Int32
-    next_b: Int32
-    """In the lists of the two shapes' pairs."""
-    mark: Int64
-    scratch: Int64
-    """For whoever needs a list of pairs."""
 
 
 class Pair(Row):
-    """Two shapes whose boxes overlap."""
+    """Two shapes whose boxes overlap. A normal points from `a`, which is free, to `b`."""
 
     row: Int32
     a: Int32
@@ -52,6 +73,7 @@ class Pair(Row):
     next_queued: Int32
     face: Int32
     """The vertex whose edge parted two polygons best."""
+    mark: Int64
     face_gap: float
     due: float
     slop: float

@@ -1,14 +1,15 @@
-"""The pairs whose boxes overlap. Each is in a linked list of both its shapes."""
+"""The pairs whose boxes overlap. Both shapes of each have a link to it."""
 
 import math
 
 from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
+from simcli.jit.rows import Int32, Rows
 from simcli.records.layout import NOBODY
 from simcli.simulation.contact.broadphase.boxes import boxes_overlap
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair, Proximity
 from simcli.simulation.contact.dynamics.constraints import set_free
-from simcli.simulation.contact.layout import NONE, NOT_QUEUED, Pairing, ShapeKind, Space
+from simcli.simulation.contact.layout import NONE, NOT_QUEUED, Pairing, Shape, ShapeKind, Space
 from simcli.simulation.contact.tolerances import usual_give
 from simcli.simulation.lifecycle.sensors import place_around
 from simcli.simulation.state.filters import collides
@@ -16,12 +17,14 @@ from simcli.simulation.state.filters import collides
 _BLOCK = 1024
 """This many shapes, with their bodies and pairs, fit in the processor's cache."""
 
+_SPARE_LINKS = 4
+
 
 @inlined
-def next_pair(space: Space, link: int, shape: int) -> int:
-    """The next in the list of this shape's pairs."""
-    near = space.proximities[link]
-    return int(near.next_a if near.a == shape else near.next_b)
+def pairs_of(space: Space, index: int) -> Rows[Int32]:
+    """The rows of a shape's pairs, of which some may be void."""
+    shape = space.shapes[index]
+    return space.links[shape.first_link : shape.first_link + shape.link_count]
 
 
 @inlined
@@ -75,9 +78,28 @@ def pair_up(space: Space, one: int, other: int) -> None:
 def _link(space: Space, index: int) -> None:
     near = space.proximities[index]
     a, b = space.shapes[near.a], space.shapes[near.b]
-    near.next_a, near.next_b = a.first_pair, b.first_pair
-    a.first_pair = b.first_pair = index
+    for shape in (a, b):
+        if shape.link_count == shape.link_room:
+            _give_room(space, shape, 2 * shape.link_count + 2 * _SPARE_LINKS)
+        space.links[shape.first_link + shape.link_count] = index
+        shape.link_count += 1
     a.scenery_pairs += b.body < space.run[0].first_free_body and b.kind < ShapeKind.SENSOR
+
+
+@kernel
+def _give_room(space: Space, shape: Shape, room: int) -> None:
+    """Move a shape's links to the end of the table."""
+    run = space.run[0]
+    for n in range(shape.link_count):
+        space.links[run.links + n] = space.links[shape.first_link + n]
+    shape.first_link, shape.link_room = run.links, room
+    run.links += room
+
+
+def most_links(shapes: int, pairs: int) -> int:
+    """A shape's rooms double, so all that it has had since the last tidying add up to less than
+    twice its last. And each pair is linked twice."""
+    return 2 * (4 * pairs + 2 * _SPARE_LINKS * shapes)
 
 
 @kernel
@@ -90,31 +112,32 @@ def void_pair(space: Space, pair: Pair) -> None:
 @inlined
 def void_pairs(space: Space, index: int) -> None:
     """End all the pairs of a shape."""
-    link = int(space.shapes[index].first_pair)
-    while link != NONE:
-        pair = space.pairs[link]
-        void_pair(space, pair)
-        link = next_pair(space, link, index)
-    space.shapes[index].first_pair, space.shapes[index].scenery_pairs = NONE, 0
+    for link in pairs_of(space, index):
+        void_pair(space, space.pairs[link])
+    space.shapes[index].link_count = space.shapes[index].scenery_pairs = 0
 
 
 @kernel
 def tidy_pairs(space: Space) -> None:
     """Drop the pairs that have drifted apart."""
     run, shapes, kept = space.run[0], space.shapes, 0
+    for shape in shapes[: run.shapes]:
+        shape.link_count = shape.link_room = shape.scenery_pairs = 0
     for index in range(run.pairs):
         near = space.proximities[index]
-        is_near = boxes_overlap(shapes[near.a], shapes[near.b])
+        is_near = boxes_overlap(space.proxies[near.a], space.proxies[near.b])
         if near.play < math.inf and (is_near or space.pairs[index].state != ContactState.FREE):
+            shapes[near.a].link_room += 1
+            shapes[near.b].link_room += 1
             _move(space, index, kept)
             kept += 1
     run.pairs, run.tidy_at = kept, kept + kept // 4 + 16
     if run.shapes > 2 * _BLOCK:
         _sort_pairs(space)
 
-    for index in range(run.shapes):
-        shapes[index].first_pair, shapes[index].scenery_pairs = NONE, 0
-    run.first_queued = NONE
+    run.links, run.first_queued = 0, NONE
+    for shape in shapes[: run.shapes]:
+        _give_room(space, shape, shape.link_room + _SPARE_LINKS)
     for index in range(kept):
         _link(space, index)
         pair = space.pairs[index]
@@ -128,7 +151,7 @@ def tidy_pairs(space: Space) -> None:
 @inlined
 def _sort_pairs(space: Space) -> None:
     """By the block of their `a`: a counting sort, whose cycles go through the spare row."""
-    run, proximities, places = space.run[0], space.proximities, space.scratch
+    run, proximities, places, goals = space.run[0], space.proximities, space.scratch, space.doubts
     blocks = run.shapes // _BLOCK + 2
     for block in range(blocks):
         places[block] = 0
@@ -136,12 +159,14 @@ def _sort_pairs(space: Space) -> None:
         places[near.a // _BLOCK + 1] += 1
     for block in range(1, blocks):
         places[block] += places[block - 1]
-    for near in proximities[: run.pairs]:
-        near.scratch = places[near.a // _BLOCK]
-        places[near.a // _BLOCK] += 1
     for index in range(run.pairs):
-        while proximities[index].scratch != index:
-            goal = proximities[index].scratch
+        block = proximities[index].a // _BLOCK
+        goals[index] = places[block]
+        places[block] += 1
+    for index in range(run.pairs):
+        while goals[index] != index:
+            goal = goals[index]
+            goals[index], goals[goal] = goals[goal], goal
             _move(space, goal, run.pairs)
             _move(space, index, goal)
             _move(space, run.pairs, index)

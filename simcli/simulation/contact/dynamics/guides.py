@@ -8,9 +8,9 @@ import math
 
 from simcli.jit.marks import kernel
 from simcli.simulation.contact.broadphase.layout import ContactState
-from simcli.simulation.contact.broadphase.pairs import next_pair
+from simcli.simulation.contact.broadphase.pairs import pairs_of
 from simcli.simulation.contact.dynamics.layout import Party
-from simcli.simulation.contact.layout import NONE, SINK, ShapeKind, Space
+from simcli.simulation.contact.layout import SINK, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.manifold import measure
 
 _PARALLEL = 1.0 - 1e-9
@@ -20,10 +20,8 @@ _PARALLEL = 1.0 - 1e-9
 def confine(space: Space, index: int, party: Party, nx: float, ny: float) -> bool:
     """Take from a shape's body the freedom that guides deny it, before an impact along this normal.
     Return whether it is guided across that normal, which no rebound can get out of."""
-    link = int(space.shapes[index].first_pair)
-    while link != NONE:
+    for link in pairs_of(space, index):
         count = _touches(space, link)
-        link = next_pair(space, link, index)
         if count == 0:
             continue
         across_x, across_y = space.points[0].nx, space.points[0].ny
@@ -60,8 +58,8 @@ def _held_across(space: Space, index: int, nx: float, ny: float) -> tuple[bool, 
     # The lever arms at which it is held: from the side of the normal, and from the other.
     low = far_low = math.inf
     high = far_high = -math.inf
-    link, tight = int(space.shapes[index].first_pair), SINK * space.shapes[index].slop
-    while link != NONE:
+    tight = SINK * space.shapes[index].slop
+    for link in pairs_of(space, index):
         for n in range(_touches(space, link)):
             point = space.points[n]
             alignment = point.nx * nx + point.ny * ny
@@ -69,5 +67,4 @@ def _held_across(space: Space, index: int, nx: float, ny: float) -> tuple[bool, 
                 low, high = min(low, point.an), max(high, point.an)
             elif point.gap <= tight and alignment < -_PARALLEL:
                 far_low, far_high = min(far_low, -point.an), max(far_high, -point.an)
-        link = next_pair(space, link, index)
     return low <= high and far_low <= far_high, min(high - far_low, far_high - low) > tight

@@ -7,7 +7,7 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.records.layout import Kind
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
-from simcli.simulation.contact.broadphase.pairs import is_lasting, next_pair
+from simcli.simulation.contact.broadphase.pairs import is_lasting, pairs_of
 from simcli.simulation.contact.dynamics.constraints import enqueue, make_lasting, set_free
 from simcli.simulation.contact.dynamics.guides import confine
 from simcli.simulation.contact.dynamics.impact_law import bounce
@@ -110,8 +110,7 @@ def strike(space: Space, index: int) -> bool:
 def _forestall_landing(space: Space, index: int) -> None:
     """The substeps saw a corner come down, and left most of its stopping to the next tick. After an
     impact it does not come down so, and that impulse would add energy."""
-    link = int(space.shapes[index].first_pair)
-    while link != NONE:
+    for link in pairs_of(space, index):
         pair = space.pairs[link]
         if is_lasting(space.proximities[link]) and pair.lane != NONE:
             c, n = space.constraints[pair.lane // LANES], pair.lane % LANES
@@ -119,7 +118,6 @@ def _forestall_landing(space: Space, index: int) -> None:
                 if p.gap[n] > SINK * pair.slop:
                     p.late_normal[n] = p.late_tangent[n] = 0.0
                     p.normal_impulse[n] = p.tangent_impulse[n] = 0.0
-        link = next_pair(space, link, index)
 
 
 @inlined
@@ -185,10 +183,8 @@ def _join_pieces(space: Space, pair: Pair, part: int) -> bool:
     body meets now, so that a seam changes nothing. Return whether it is new to this obstacle."""
     run, points, shape = space.run[0], space.points, space.shapes[part]
     obstacle, first, is_new = space.bodies[pair.body_b], points[2], True
-    link = int(shape.first_pair)
-    while link != NONE:
-        index, beside = link, space.pairs[link]
-        link = next_pair(space, link, part)
+    for link in pairs_of(space, part):
+        beside = space.pairs[link]
         if beside.body_b >= run.first_free_body or (beside.b == pair.b and part == pair.a):
             continue
         is_new &= beside.body_b != pair.body_b or beside.state != ContactState.LASTING
@@ -203,7 +199,7 @@ def _join_pieces(space: Space, pair: Pair, part: int) -> bool:
             if point.gap > SINK * pair.slop or point.nx * first.nx + point.ny * first.ny < 1 - 1e-9:
                 continue
             beside.quiet_until = max(beside.quiet_until, run.now + run.dt)
-            enqueue(run, beside, index)
+            enqueue(run, beside, link)
             # A lever arm falls along the tangent.
             if point.an > first.an:
                 points[2] = points[n]

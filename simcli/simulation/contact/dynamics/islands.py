@@ -4,7 +4,7 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.records.layout import Kind
 from simcli.simulation.contact.broadphase.layout import Pair
-from simcli.simulation.contact.broadphase.pairs import next_pair
+from simcli.simulation.contact.broadphase.pairs import pairs_of
 from simcli.simulation.contact.dynamics.constraints import (
     enqueue,
     is_held,
@@ -51,10 +51,8 @@ def _gather_island(space: Space, row: int) -> tuple[int, bool]:
         calm &= member.calm >= CALM_TIME * run.tick_rate
         index = int(member.first_shape)
         while index != NONE:
-            link = int(space.shapes[index].first_pair)
-            while link != NONE:
+            for link in pairs_of(space, index):
                 pair = space.pairs[link]
-                link = next_pair(space, link, index)
                 if not is_held(pair):
                     continue
                 other = pair.body_b if pair.a == index else pair.body_a
@@ -86,16 +84,14 @@ def _deal_lanes(space: Space, body: Body) -> None:
     index = int(body.first_shape)
     while index != NONE:
         shape = space.shapes[index]
-        link = int(shape.first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             pair = space.pairs[link]
             if not body.awake:
                 vacate(space, pair)
             elif is_held(pair):
                 enqueue(space.run[0], pair, link)
-            link = next_pair(space, link, index)
         if not body.awake:
-            set_pace(body, shape, 0.0)
+            set_pace(body, shape, space.sweeps[index], 0.0)
         index = int(shape.next_shape)
 
 
@@ -104,12 +100,10 @@ def wake_partners(space: Space, body: Body) -> None:
     """Wake all that a body holds up, because it is about to move or to go."""
     index = int(body.first_shape)
     while index != NONE:
-        link = int(space.shapes[index].first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             pair = space.pairs[link]
             if is_held(pair):
                 wake(space, pair.body_b if pair.a == index else pair.body_a)
-            link = next_pair(space, link, index)
         index = int(space.shapes[index].next_shape)
 
 
@@ -138,10 +132,8 @@ def look_for_rest(space: Space, row: int) -> None:
     body = space.bodies[row]
     index = int(body.first_shape)
     while index != NONE:
-        link = int(space.shapes[index].first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             pair = space.pairs[link]
-            link = next_pair(space, link, index)
             if pair.lane == NONE:
                 continue
             bearer = body_at(space, pair, body.px, body.py) if pair.a == index else pair.body_a

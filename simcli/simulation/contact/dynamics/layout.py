@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from simcli.jit.lanes import Floats, Indices, quad
-from simcli.jit.rows import Int32, Int64, Row, Rows
+from simcli.jit.rows import Int32, Row, Rows
 
 
 class SolverBody(Row):

@@ -12,7 +12,7 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.simulation.contact.broadphase.layout import Pair
-from simcli.simulation.contact.broadphase.pairs import is_lasting, next_pair
+from simcli.simulation.contact.broadphase.pairs import is_lasting, pairs_of
 from simcli.simulation.contact.dynamics.constraints import remeasure
 from simcli.simulation.contact.dynamics.impact_law import bounce
 from simcli.simulation.contact.dynamics.impulses import load_party
@@ -94,10 +94,9 @@ def spread_shock(space: Space, coarsest: float) -> None:
 def _list_contacts(space: Space, body: Body, count: int) -> int:
     run, index = space.run[0], int(body.first_shape)
     while index != NONE:
-        link = int(space.shapes[index].first_pair)
-        while link != NONE:
-            pair, near = space.pairs[link], space.proximities[link]
-            is_new = is_lasting(near) and near.mark != run.stamp
+        for link in pairs_of(space, index):
+            pair = space.pairs[link]
+            is_new = is_lasting(space.proximities[link]) and pair.mark != run.stamp
             if is_new and is_jointed(space, pair):
                 body.enlisted = _UNSOLVED
             elif is_new:
@@ -106,10 +105,9 @@ def _list_contacts(space: Space, body: Body, count: int) -> int:
                     return count
                 pose(space.bodies[pair.body_b if pair.a == index else pair.body_a], run.now)
                 contact = space.shock_contacts[count]
-                near.mark, contact.pair, contact.points = run.stamp, link, NONE
+                pair.mark, contact.pair, contact.points = run.stamp, link, NONE
                 _set_tolerance(space, contact, pair)
                 count += 1
-            link = next_pair(space, link, index)
         index = int(space.shapes[index].next_shape)
     return count
 

@@ -50,7 +50,7 @@ def next_crossing(space: Space, index: int, a: Collider, zone: Collider) -> floa
         if t == run.now:
             unsafe = crossed or distance == -math.inf
             note_clearance(
-                run, space.proximities[index], a, zone, 0.0 if unsafe else 0.999 * abs(distance)
+                space, space.proximities[index], 0.0 if unsafe else 0.999 * abs(distance)
             )
         if crossed:
             break

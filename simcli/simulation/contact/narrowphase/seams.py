@@ -15,8 +15,8 @@ from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.simulation.contact.broadphase.boxes import room_around
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
-from simcli.simulation.contact.broadphase.pairs import next_pair
-from simcli.simulation.contact.layout import HOLD, NONE, SINK, Collider, ShapeKind, Space, Vertex
+from simcli.simulation.contact.broadphase.pairs import pairs_of
+from simcli.simulation.contact.layout import HOLD, SINK, Collider, ShapeKind, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import nearest_feature, spans
 from simcli.simulation.contact.narrowphase.points import Separation
 from simcli.simulation.contact.narrowphase.polygons import clip
@@ -97,17 +97,13 @@ def is_buried(
     run, body, near = space.run[0], space.bodies[pair.body_a], HOLD * pair.slop
     rounding = space.shapes[pair.b].radius
     is_face = corner.x != end.x or corner.y != end.y
-    link = int(space.shapes[pair.a].first_pair)
-    while link != NONE:
+    for link in pairs_of(space, pair.a):
         beside = space.pairs[link]
-        link = next_pair(space, link, pair.a)
         if beside.body_b >= run.first_free_body or beside.b == pair.b:
             continue
         neighbour = Collider(space.bodies[beside.body_b], space.shapes[beside.b])
-        if (
-            room_around(neighbour.shape, (corner.x, corner.y, corner.x, corner.y))
-            < -near - rounding
-        ):
+        spot = corner.x, corner.y, corner.x, corner.y
+        if room_around(space.proxies[beside.b], spot) < -near - rounding:
             continue
         if beside.state > ContactState.LASTING or neighbour.shape.kind >= ShapeKind.SENSOR:
             continue

@@ -22,7 +22,6 @@ from simcli.simulation.contact.layout import (
     SINK,
     Body,
     Collider,
-    ContactRun,
     ShapeKind,
     Space,
     Vertex,
@@ -57,7 +56,7 @@ def next_impact(space: Space, index: int, a: Collider, b: Collider) -> float:
     near = space.proximities[index]
     if pair.state == ContactState.FREE and _stay_apart(space, index, a, b):
         return math.inf
-    if pair.state == ContactState.LASTING and _move_as_one(run, near, a, b):
+    if pair.state == ContactState.LASTING and _move_as_one(space, near, a, b):
         return math.inf
     t, first, second = run.now, space.points[0], space.points[1]
     for _ in range(MOST_STEPS):
@@ -68,7 +67,7 @@ def next_impact(space: Space, index: int, a: Collider, b: Collider) -> float:
             is_convex = not behind and b.shape.kind != ShapeKind.RING_INSIDE
             if pair.state != ContactState.LASTING:
                 near.nx, near.ny = nx * is_convex, ny * is_convex
-                note_clearance(run, near, a, b, -gap if behind else gap)
+                note_clearance(space, near, -gap if behind else gap)
             note_depth(pair, count, first, second)
             slides_on = a.body.supported and b.body.inverse_mass == 0.0 and near.clearance < 0.0
             if pair.state == ContactState.FREE and (slides_on or (gap <= run.touch and not behind)):
@@ -116,13 +115,14 @@ def _stay_apart(space: Space, index: int, a: Collider, b: Collider) -> bool:
     if gap <= run.touch:
         return False
     near.nx, near.ny = nx, ny
-    note_clearance(run, near, a, b, gap)
+    note_clearance(space, near, gap)
     return near.clearance > 0.0
 
 
 @inlined
-def _move_as_one(run: ContactRun, near: Proximity, a: Collider, b: Collider) -> bool:
+def _move_as_one(space: Space, near: Proximity, a: Collider, b: Collider) -> bool:
     """Two that turn together, as in a drum, use up much less of their play than each moves."""
+    run = space.run[0]
     one, two, horizon = a.body, b.body, run.end - run.now
     pose(one, run.now)
     pose(two, run.now)
@@ -134,14 +134,13 @@ def _move_as_one(run: ContactRun, near: Proximity, a: Collider, b: Collider) -> 
     bend = pull + 2.0 * w * speed + (w * w + spin_up) * far
     bend += abs(one.spin_up - two.spin_up) * RADIANS_PER_DEGREE * a.shape.reach
     travel = (slip_speed(one, a.shape.reach, two) + 0.5 * bend * horizon) * horizon
-    return travel < near.clearance + closing(near, a.shape, b.shape, horizon)
+    return travel < near.clearance + closing(space, near, horizon)
 
 
 @inlined
-def note_clearance(
-    run: ContactRun, near: Proximity, a: Collider, b: Collider, clearance: float
-) -> None:
-    near.clearance = max(clearance, 0.0) - closing(near, a.shape, b.shape, run.end - run.now)
+def note_clearance(space: Space, near: Proximity, clearance: float) -> None:
+    run = space.run[0]
+    near.clearance = max(clearance, 0.0) - closing(space, near, run.end - run.now)
 
 
 @inlined

@@ -24,7 +24,7 @@ _SAME_PLACE, _SAME_WAY = 1e-12, 1e-11
 
 def fuse(scenery: Scenery, world: World, state: State) -> Rows[FusedEdge]:
     """Change the scenery, and return what it takes to undo that."""
-    bodies, shapes, vertices = scenery
+    bodies, shapes, _, vertices = scenery
     edges = _fusible(scenery, state)
     if len(edges) < 2:
         return table(FusedEdge, 0)
@@ -63,7 +63,7 @@ def _fusible(scenery: Scenery, state: State) -> Integers:
     """The edges of still obstacles that every body collides with alike."""
     if state.environment.ignoring or state.ledger.passes:
         return np.zeros(0, np.int64)
-    bodies, shapes, _ = scenery
+    bodies, shapes = scenery.bodies, scenery.shapes
     is_plain = (bodies["fixed"] * bodies["alive"] != 0) & ~np.isin(
         bodies["id"], state.joints["b"][: state.ledger.joints]
     )
@@ -71,7 +71,7 @@ def _fusible(scenery: Scenery, state: State) -> Integers:
 
 
 def _lengthen(scenery: Scenery, edges: Integers, x: Floats, y: Floats) -> None:
-    bodies, shapes, vertices = scenery
+    bodies, shapes, _, vertices = scenery
     owners, ends = shapes["body"][edges], shapes["first_vertex"][edges] + 1
     x, y = x - bodies["x"][owners], y - bodies["y"][owners]
     vertices["own_x"][ends], vertices["own_y"][ends] = x, y

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simcli.jit.rows import Rows, table
+from simcli.jit.rows import Rows, aligned_table, table
 from simcli.numerics.trig import cos_sin
 from simcli.records.layout import NOBODY
 from simcli.records.tables import joined
+from simcli.simulation.contact.broadphase.layout import Proxy
 from simcli.simulation.contact.layout import NONE, SIDES, Body, Shape, ShapeKind, Vertex
 from simcli.simulation.state.layout import State
 from simcli.simulation.state.reporting import obstacle_poses
@@ -26,6 +27,7 @@ since a sharp corner that has sunk into the ring by a hair would slip under a po
 class Scenery(NamedTuple):
     bodies: Rows[Body]
     shapes: Rows[Shape]
+    proxies: Rows[Proxy]
     vertices: Rows[Vertex]
 
 
@@ -42,7 +44,7 @@ def build_scenery(world: World, state: State) -> Scenery:
     bodies["first_shape"] = np.searchsorted(owners, np.arange(len(bodies)))
     goes_on = np.append(owners[1:] == owners[:-1], False)
     shapes["next_shape"] = np.where(goes_on, np.arange(1, len(shapes) + 1), NONE)
-    return Scenery(bodies, shapes, joined(vertices.tables))
+    return Scenery(bodies, shapes, _proxies(world, len(shapes)), joined(vertices.tables))
 
 
 class _Vertices:
@@ -72,8 +74,16 @@ def _shapes(kind: ShapeKind, bodies: NDArray[np.int64]) -> Rows[Shape]:
     shapes["kind"], shapes["body"] = kind, bodies
     shapes["due"] = shapes["inner_radius"] = shapes["slop"] = math.inf
     shapes["rolling_resistance"] = UNSET
-    shapes["first_pair"] = shapes["bucket"] = NONE
     return shapes
+
+
+def _proxies(world: World, count: int) -> Rows[Proxy]:
+    """None is filed yet. The sides never are: their boxes are all that lies beyond them."""
+    proxies, far = aligned_table(Proxy, count), math.inf
+    sides, proxies["bucket"] = proxies[:SIDES], NONE
+    sides["left"], sides["right"] = [-far, world.width, -far, -far], [0, far, far, far]
+    sides["top"], sides["bottom"] = [-far, -far, -far, world.height], [far, far, 0, far]
+    return proxies
 
 
 def _sides(world: World, vertices: _Vertices) -> tuple[Rows[Body], Rows[Shape]]:
@@ -82,8 +92,6 @@ def _sides(world: World, vertices: _Vertices) -> tuple[Rows[Body], Rows[Shape]]:
     nx, ny = np.array([1.0, -1, 0, 0]), np.array([0, 0, 1.0, -1])
     shapes["first_vertex"] = vertices.add(x, y, nx, ny) + np.arange(SIDES)
     shapes["vertex_count"] = 1
-    shapes["left"], shapes["right"] = np.where(nx < 0, x, -math.inf), np.where(nx > 0, x, math.inf)
-    shapes["top"], shapes["bottom"] = np.where(ny < 0, y, -math.inf), np.where(ny > 0, y, math.inf)
     bodies["id"], bodies["fixed"], bodies["source"] = world.walls, 1, NONE
     shapes["kind"][bodies["id"] == NOBODY] = ShapeKind.EXIT
     return bodies, shapes

@@ -11,7 +11,7 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import RADIANS_PER_DEGREE
 from simcli.simulation.contact.broadphase.layout import ContactState
-from simcli.simulation.contact.broadphase.pairs import next_pair
+from simcli.simulation.contact.broadphase.pairs import pairs_of
 from simcli.simulation.contact.dynamics.constraints import remeasure
 from simcli.simulation.contact.dynamics.integration.layout import Mechanism, Share, Treatment
 from simcli.simulation.contact.dynamics.integration.members import fit_path
@@ -126,10 +126,8 @@ def _let_idle_contacts_go(space: Space, body: Body) -> None:
     a slow blow that they should pass on."""
     run, index = space.run[0], int(body.first_shape)
     while index != NONE:
-        link = int(space.shapes[index].first_pair)
-        while link != NONE:
+        for link in pairs_of(space, index):
             pair = space.pairs[link]
-            link = next_pair(space, link, index)
             a, b = space.shapes[pair.a], space.shapes[pair.b]
             is_bouncy = combined(a.restitution, b.restitution, run.restitution) >= _BOUNCY
             if is_bouncy and pair.lane != NONE and pair.state == ContactState.LASTING:
