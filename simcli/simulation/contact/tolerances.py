@@ -26,6 +26,10 @@ _WHIRL = 0.5
 """A path that a surface would bend by this share of an inner radius in one tick is too sharp for a
 lasting contact, and goes by impacts."""
 
+_CROWD, _CROWD_SINK = 3, 0.05
+"""Among so many other contacts a slow rebound is lost at once. There a pair yields up to twice as
+fast, so long as that is within this share of an inner radius in a tick."""
+
 
 @inlined
 def resolution(run: ContactRun, a: Collider, b: Collider, t: float) -> float:
@@ -82,7 +86,7 @@ def strikes(
 
 
 @inlined
-def crowding(pair: Pair, a: Collider, b: Collider) -> int:
+def crowding_of(pair: Pair, a: Collider, b: Collider) -> int:
     """At least so many other lasting contacts tie the two to free bodies."""
     own = int(pair.lane != NONE)
     of_b = b.body.held - b.shape.scenery_pairs - own if b.body.inverse_mass > 0.0 else 0
@@ -100,7 +104,8 @@ def sharpest_curve(run: ContactRun, pair: Pair, a: Collider, b: Collider) -> flo
     steady = _WHIRL * pair.inner_radius * run.tick_rate * run.tick_rate
     if b.shape.kind == ShapeKind.RING_INSIDE or _is_driven(a.body) or _is_driven(b.body):
         return steady
-    return min(steady, pair.give * max(run.tick_rate, USUAL_TICK_RATE) * (1 + crowding(pair, a, b)))
+    crowding = crowding_of(pair, a, b)
+    return min(steady, pair.give * max(run.tick_rate, USUAL_TICK_RATE) * (1 + crowding))
 
 
 @inlined
@@ -125,11 +130,14 @@ def _share(depth: float, start: float, end: float) -> float:
 
 
 @inlined
-def leeway_of(run: ContactRun, pair: Pair, point: ContactPoint) -> float:
+def leeway_of(run: ContactRun, pair: Pair, point: ContactPoint, crowding: int) -> float:
     # A tick's path is a chord, which ends by closing on a curved one.
-    chord = 0.5 * run.dt * max(-point.curve, 0.0)
+    extra = 0.5 * run.dt * max(-point.curve, 0.0)
+    if crowding >= _CROWD:
+        most = _CROWD_SINK * pair.inner_radius * run.tick_rate
+        extra += min(max(most - pair.give, 0.0), pair.give)
     rigidity = _share(-point.gap, pressed_depth(pair), _rigid_depth(pair))
-    return chord - (pair.give + chord) * 0.875 * rigidity
+    return extra - (pair.give + extra) * 0.875 * rigidity
 
 
 @inlined

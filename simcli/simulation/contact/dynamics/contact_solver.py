@@ -13,6 +13,7 @@ acts at its start. The `late` share acts at the next tick's start, at the contac
 are then. So every impulse has one time and one place, and conserves angular momentum.
 """
 
+from simcli.jit.hints import prefetch
 from simcli.jit.lanes import (
     LANES,
     Lanes,
@@ -91,6 +92,8 @@ def _solve_contacts(space: Space, h: float, substep: int) -> None:
         belt = load(space.manifolds[row].belt) if space.run[0].has_belts else 0.0 * a[3]
         for k in range(c.points):
             p = space.constraint_points[c.first_point + k]
+            if space.run[0].is_large:
+                prefetch(space.constraint_points, c.first_point + k + 4)
             opened = along_normal(c, p, a_travel, b_travel)
             normal, tangent = _solve_point(c, p, a, b, opened, belt, h, substep)
             a, b = exchange(c, p, normal, tangent, a, b, inverses)

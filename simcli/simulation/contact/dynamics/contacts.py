@@ -21,7 +21,7 @@ from simcli.simulation.contact.narrowphase.manifold import measure, note_depth
 from simcli.simulation.contact.narrowphase.polygons import latitude
 from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tolerances import (
-    crowding,
+    crowding_of,
     crushing_depth,
     friction_of,
     gripping_depth,
@@ -34,7 +34,7 @@ from simcli.simulation.contact.tolerances import (
     yielding_speed,
 )
 
-_SWING = 0.05
+_SWING = 0.1
 """The radians by which any two may turn before they are measured again."""
 
 
@@ -104,11 +104,11 @@ def refresh(space: Space, row: int, n: int) -> None:
             pair.quiet_until = run.now + run.dt
         return
     _watch_depth(space, pair, a, b, point)
-    pair.leeway = leeway_of(run, pair, point)
+    crowding, slaps = crowding_of(pair, a, b), False
+    pair.leeway = leeway_of(run, pair, point, crowding)
     note_grip(pair, gripping_depth(run, pair, a, b))
-    slaps, is_alone = False, crowding(pair, a, b) == 0
     for each in points[:count]:
-        slaps |= _leave_to_impact(run, pair, each, is_alone)
+        slaps |= _leave_to_impact(run, pair, each, crowding == 0)
     if pair.state == ContactState.LASTING:
         is_unsure = slaps or pair.leeway < 0.0 or b.shape.kind >= ShapeKind.RING_INSIDE
         near = space.proximities[pair.row]

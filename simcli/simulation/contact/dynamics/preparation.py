@@ -51,18 +51,30 @@ def prepare_contacts(space: Space) -> None:
             enlist(space, row)
     if run.movable:
         _weigh_burden(space)
-    for row in range(run.constraints):
-        c = space.constraints[row]
-        if run.is_large:
-            _prefetch(space, min(row + 3, run.constraints - 1))
-        if c.fresh:
-            _refresh_lanes(space, row, c.fresh)
-            c.fresh = 0
-        if c.occupied:
-            stale = _locate(space, row)
-            if stale:
-                _refresh_lanes(space, row, stale)
-            _warm_start(space, row)
+    # The second half lags by a row, so that the pairs which it measures have time to arrive.
+    stale = 0
+    for row in range(run.constraints + 1):
+        stale_before = stale
+        if row < run.constraints:
+            stale = _find_stale(space, row)
+        if stale_before:
+            _refresh_lanes(space, row - 1, stale_before)
+        if row > 0 and space.constraints[row - 1].occupied:
+            _warm_start(space, row - 1)
+
+
+@inlined
+def _find_stale(space: Space, row: int) -> int:
+    run, c = space.run[0], space.constraints[row]
+    if run.is_large:
+        _prefetch(space, min(row + 3, run.constraints - 1))
+    if c.fresh:
+        _refresh_lanes(space, row, c.fresh)
+        c.fresh = 0
+    stale = _locate(space, row) if c.occupied else 0
+    for n in range(LANES if stale else 0):
+        prefetch(space.pairs, c.pair[n] * (stale >> n & 1))
+    return stale
 
 
 @inlined

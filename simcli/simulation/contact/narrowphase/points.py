@@ -11,7 +11,7 @@ Separation: TypeAlias = tuple[int, float, float, float, bool]
 its normal from a to b, and whether that line is fixed to b rather than to a.
 """
 
-_DRIFT = 10.0
+_DRIFT = 20.0
 """The usual `allowance` of a point, in slops."""
 
 
