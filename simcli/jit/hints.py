@@ -11,5 +11,5 @@ def prefetch(rows: Rows[T], index: int) -> None:
     """Start loading a whole row that will be needed soon. Any index is safe."""
 
 
-def prefetch_head(rows: Rows[T], index: int) -> None:
-    """The same for only the first 64 bytes of the row."""
+def prefetch_line(rows: Rows[T], index: int, line: int) -> None:
+    """The same for only one cache line, counted in steps of 64 bytes from the row's start."""

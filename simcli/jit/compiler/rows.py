@@ -5,7 +5,6 @@ Numba hands an array on as seven words, and checks each index for a negative val
 
 import functools
 import operator
-import sys
 
 from llvmlite import ir
 from numba import types
@@ -17,7 +16,7 @@ from numba.cpython import slicing
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from simcli.jit.compiler.builder import on_stack
-from simcli.jit.hints import prefetch, prefetch_head
+from simcli.jit.hints import prefetch, prefetch_line
 
 Values = list[ir.Value]
 Types = tuple[types.Type, ...]
@@ -173,26 +172,33 @@ def _next(
     return cgutils.make_anonymous_struct(builder, [builder.load(row), is_there])
 
 
+@type_callable(prefetch)
 def _type_prefetch(context: Context) -> object:
     return lambda rows, index: types.none(rows, types.intp)
 
 
+@type_callable(prefetch_line)
+def _type_prefetch_line(context: Context) -> object:
+    return lambda rows, index, line: types.none(rows, types.intp, types.intp)
+
+
+@lower_builtin(prefetch, RowsType, types.intp)
+@lower_builtin(prefetch_line, RowsType, types.intp, types.intp)
 def _prefetch(
-    most: int, context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
+    context: BaseContext, builder: ir.IRBuilder, signature: Signature, values: Values
 ) -> ir.Value:
     word = cgutils.int32_t
     shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
     function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
     address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
-    whole = context.get_abi_sizeof(context.get_data_type(signature.args[0].dtype))
-    size = min(whole, most)
-    # A row longer than a cache line may also end in one more than it fills.
-    for offset in (*range(0, size, _CACHE_LINE), size - 1) if whole > _CACHE_LINE else (0,):
+    size = context.get_abi_sizeof(context.get_data_type(signature.args[0].dtype))
+    if values[2:]:
+        offsets = [builder.mul(values[2], cgutils.intp_t(_CACHE_LINE))]
+    else:
+        # A row longer than a cache line may also end in one more than it fills.
+        bytes_in = (*range(0, size, _CACHE_LINE), size - 1) if size > _CACHE_LINE else (0,)
+        offsets = list(map(word, bytes_in))
+    for offset in offsets:
         # For reading, into every cache level, as data.
-        builder.call(function, [builder.gep(address, [word(offset)]), word(0), word(3), word(1)])
+        builder.call(function, [builder.gep(address, [offset]), word(0), word(3), word(1)])
     return context.get_dummy_value()
-
-
-for _hint, _most in ((prefetch, sys.maxsize), (prefetch_head, _CACHE_LINE)):
-    type_callable(_hint)(_type_prefetch)
-    lower_builtin(_hint, RowsType, types.intp)(functools.partial(_prefetch, _most))

@@ -1,7 +1,7 @@
 """The contact solver's bodies and shapes, and the tuple of all its tables."""
 
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from simcli.jit.marks import Bound
 from simcli.jit.rows import Int32, Int64, Row, Rows
@@ -12,11 +12,13 @@ from simcli.simulation.contact.dynamics.layout import (
     Anchors,
     Constraint,
     ConstraintPoint,
+    Limits,
     Manifold,
     Party,
     ShockContact,
     SolverBody,
     StartPose,
+    Strip,
 )
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.scenery.layout import FusedEdge
@@ -133,6 +135,8 @@ class Body(Row):
     """Whether `cos` and `sin` matter, as they do not for a circle."""
     held: Int32
     """How many lanes it has."""
+    strip: Int32
+    """That in which it was when it took the first of them."""
     enlisted: Int32
     alive: Int32
     awake: Int32
@@ -277,8 +281,9 @@ class ContactRun(Row):
     enlisted: Int32
     constraints: Int32
     constraint_points: Int32
-    first_open: Annotated[Rows[Int32], 3]
-    """For each Form, of the constraints with a lane to spare."""
+    strips: Int32
+    lag: Int32
+    """No constraint holds a body that is more strips than this beyond its own."""
     first_queued: Int32
     links: Int32
     doubts: Int32
@@ -328,7 +333,9 @@ class Space(NamedTuple):
     """The pairs that may meet in this tick."""
     points: Rows[ContactPoint]
     """Room for those of two pairs."""
+    strips: Rows[Strip]
     constraints: Rows[Constraint]
+    limits: Rows[Limits]
     manifolds: Rows[Manifold]
     constraint_points: Rows[ConstraintPoint]
     anchors: Rows[Anchors]

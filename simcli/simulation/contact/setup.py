@@ -11,17 +11,20 @@ from simcli.simulation.contact.bodies import MARGIN, create_body, most_parts
 from simcli.simulation.contact.broadphase.grid import CHAINS
 from simcli.simulation.contact.broadphase.layout import Pair, Proximity, Proxy, Sweep
 from simcli.simulation.contact.broadphase.pairs import most_links
+from simcli.simulation.contact.broadphase.strips import MOST_STRIPS
 from simcli.simulation.contact.calls import adopt_gravity
 from simcli.simulation.contact.dynamics.integration.layout import Course
 from simcli.simulation.contact.dynamics.layout import (
     Anchors,
     Constraint,
     ConstraintPoint,
+    Limits,
     Manifold,
     Party,
     ShockContact,
     SolverBody,
     StartPose,
+    Strip,
 )
 from simcli.simulation.contact.dynamics.shocks import MOST_CONTACTS
 from simcli.simulation.contact.layout import LEVELS, NONE, SIDES, ContactRun, Job, JobKind, Space
@@ -81,6 +84,7 @@ def refitted(space: Space, state: State) -> Space:
         doubts=grown(space.doubts, len(more_pairs)),
         constraints=constraints,
         constraint_points=_aligned(ConstraintPoint, space.constraint_points, 2 * len(constraints)),
+        limits=_aligned(Limits, space.limits, len(constraints)),
         manifolds=_aligned(Manifold, space.manifolds, len(constraints)),
         anchors=_aligned(Anchors, space.anchors, 2 * len(constraints)),
         solver_bodies=_aligned(SolverBody, space.solver_bodies, bodies),
@@ -138,8 +142,10 @@ def _empty_space(world: World, state: State) -> Space:
         links=int32s([]),
         doubts=int32s([]),
         points=table(ContactPoint, 4),
+        strips=_strips(),
         constraints=table(Constraint, 0),
         constraint_points=table(ConstraintPoint, 0),
+        limits=table(Limits, 0),
         manifolds=table(Manifold, 0),
         anchors=table(Anchors, 0),
         solver_bodies=table(SolverBody, 0),
@@ -158,6 +164,12 @@ def _empty_space(world: World, state: State) -> Space:
         integrate=UNBOUND,
         strike_jointed=UNBOUND,
     )
+
+
+def _strips() -> Rows[Strip]:
+    strips = table(Strip, MOST_STRIPS)
+    strips["first"] = strips["first_open"] = NONE
+    return strips
 
 
 def _storage_order(state: State) -> NDArray[np.intp]:
@@ -181,8 +193,8 @@ def _run(world: World, state: State) -> Rows[ContactRun]:
     )
     run.width, run.height = world.width, world.height
     run.touch, run.precision = state.environment.touch, 1e-14 * world.extent
-    run.victim = run.spare_shape = run.first_queued = runs["first_open"] = NONE
-    run.first_to_fit, run.refiling = NONE, 1
+    run.victim = run.spare_shape = run.first_queued = NONE
+    run.first_to_fit, run.refiling, run.strips = NONE, 1, 1
     return runs
 
 

@@ -4,12 +4,11 @@ from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.simulation.contact.broadphase.pairs import tidy_pairs
+from simcli.simulation.contact.broadphase.strips import cut_strips
 from simcli.simulation.contact.dynamics.constraints import repack
-from simcli.simulation.contact.dynamics.contact_solver import run_substeps
 from simcli.simulation.contact.dynamics.contacts import take_up_queued
-from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.dynamics.islands import look_for_rest, lull
-from simcli.simulation.contact.dynamics.preparation import prepare_contacts
+from simcli.simulation.contact.dynamics.passes import run_passes
 from simcli.simulation.contact.dynamics.solver_bodies import take_path
 from simcli.simulation.contact.jobs import schedule
 from simcli.simulation.contact.layout import NONE, Body, JobKind, Space
@@ -40,14 +39,9 @@ def begin_tick(space: Space) -> None:
     schedule(run, space.jobs, run.end, JobKind.TICK.value, NONE)
     schedule(run, space.jobs, run.now, JobKind.PLAN.value, NONE)
 
-    prepare_contacts(space)
+    run_passes(space)
     if run.victim != NONE:
         return
-    if run.integrates:
-        space.integrate(Stage.BEGIN.value, NONE)
-    run_substeps(space)
-    if run.is_coupled:
-        space.integrate(Stage.FINISH.value, NONE)
     _set_out(space, is_lull)
     list_doubts(space)
 
@@ -59,6 +53,8 @@ def _keep_order(space: Space) -> None:
     run.is_large = run.shapes > _CACHED_SHAPES
     period = _TICKS_BETWEEN_REPACKS / (4.0 if run.is_large else 1.0)
     repacks = run.ticks % period == 0.0 and 8 * run.dealt > LANES * run.constraints
+    if repacks:
+        cut_strips(space)
     if repacks or run.pairs > run.tidy_at:
         tidy_pairs(space)
     if repacks:

@@ -8,14 +8,12 @@ from simcli.jit.rows import Int32, Rows
 from simcli.records.layout import NOBODY
 from simcli.simulation.contact.broadphase.boxes import boxes_overlap
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair, Proximity
+from simcli.simulation.contact.broadphase.strips import strip_of
 from simcli.simulation.contact.dynamics.constraints import set_free
 from simcli.simulation.contact.layout import NONE, NOT_QUEUED, Pairing, Shape, ShapeKind, Space
 from simcli.simulation.contact.tolerances import usual_give
 from simcli.simulation.lifecycle.sensors import place_around
 from simcli.simulation.state.filters import collides
-
-_BLOCK = 1024
-"""This many shapes, with their bodies and pairs, fit in the processor's cache."""
 
 _SPARE_LINKS = 4
 
@@ -132,7 +130,7 @@ def tidy_pairs(space: Space) -> None:
             _move(space, index, kept)
             kept += 1
     run.pairs, run.tidy_at = kept, kept + kept // 4 + 16
-    if run.shapes > 2 * _BLOCK:
+    if run.strips > 1:
         _sort_pairs(space)
 
     run.links, run.first_queued = 0, NONE
@@ -150,19 +148,21 @@ def tidy_pairs(space: Space) -> None:
 
 @inlined
 def _sort_pairs(space: Space) -> None:
-    """By the block of their `a`: a counting sort, whose cycles go through the spare row."""
-    run, proximities, places, goals = space.run[0], space.proximities, space.scratch, space.doubts
-    blocks = run.shapes // _BLOCK + 2
-    for block in range(blocks):
-        places[block] = 0
-    for near in proximities[: run.pairs]:
-        places[near.a // _BLOCK + 1] += 1
-    for block in range(1, blocks):
-        places[block] += places[block - 1]
+    """By their strips: a counting sort, whose cycles go through the spare row."""
+    run, places, goals = space.run[0], space.scratch, space.doubts
+    for strip in range(run.strips + 1):
+        places[strip] = 0
     for index in range(run.pairs):
-        block = proximities[index].a // _BLOCK
-        goals[index] = places[block]
-        places[block] += 1
+        near = space.proximities[index]
+        other = near.b if space.shapes[near.b].body >= run.first_free_body else near.a
+        goals[index] = min(strip_of(space, near.a), strip_of(space, other))
+        places[goals[index] + 1] += 1
+    for strip in range(run.strips):
+        places[strip + 1] += places[strip]
+    for index in range(run.pairs):
+        strip = goals[index]
+        goals[index] = places[strip]
+        places[strip] += 1
     for index in range(run.pairs):
         while goals[index] != index:
             goal = goals[index]

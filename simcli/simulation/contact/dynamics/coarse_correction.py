@@ -19,41 +19,55 @@ from simcli.simulation.contact.dynamics.layout import (
     VELOCITY,
     Constraint,
     ConstraintPoint,
+    Strip,
 )
+from simcli.simulation.contact.dynamics.solver_bodies import bodies_of, last_age
 from simcli.simulation.contact.dynamics.wide import along_normal, along_tangent, exchange
-from simcli.simulation.contact.layout import Space
+from simcli.simulation.contact.layout import NONE, Space
 
 _LEAST, _MOST = -1.0, 4.0
 """A contact cannot pull; and no share stops an obstacle that closes on a body with no way out."""
 
 
 @kernel
-def correct_islands(space: Space, age: float) -> None:
-    """The correction joins the late impulses."""
-    run, bodies, nothing = space.run[0], space.solver_bodies, four(0.0, 0.0, 0.0, 0.0)
-    for row in space.enlisted[: run.enlisted]:
-        put(bodies, row, GAIN, nothing)
-        put(bodies, row, LAST, nothing)
+def clear_sums(space: Space, strip: Strip) -> None:
+    nothing = four(0.0, 0.0, 0.0, 0.0)
+    for row in bodies_of(space, strip):
+        put(space.solver_bodies, row, GAIN, nothing)
+        put(space.solver_bodies, row, LAST, nothing)
         space.islands[row] = row
-    for row in range(run.constraints):
+
+
+@kernel
+def sum_patterns(space: Space, strip: Strip) -> None:
+    run, row = space.run[0], int(strip.first)
+    while row != NONE:
         c = space.constraints[row]
         if c.occupied:
-            _sum_pattern(space, row, age)
+            _sum_pattern(space, row, last_age(run))
             _join_islands(space.islands, c, run.first_free_body)
-    if run.is_coupled:
+        row = int(c.next_in_strip)
+
+
+@kernel
+def correct_velocities(space: Space) -> None:
+    if space.run[0].is_coupled:
         space.integrate(Stage.WEIGH.value, 0)
     _share_out(space)
-    if run.is_coupled:
+    if space.run[0].is_coupled:
         space.integrate(Stage.CORRECTED.value, 0)
-    for row in range(run.constraints):
-        c = space.constraints[row]
-        share = gather(bodies, c.a, GAIN)[3]
-        for k in range(c.points):
-            p = space.constraint_points[c.first_point + k]
-            normal, tangent = _pattern(c, p)
-            store(p.late_normal, load(p.late_normal) + share * normal)
-            store(p.late_tangent, load(p.late_tangent) + share * tangent)
-            store(p.total, normal + share * normal)
+
+
+@inlined
+def correct_impulses(space: Space, c: Constraint) -> None:
+    """The correction joins the late impulses."""
+    share = gather(space.solver_bodies, c.a, GAIN)[3]
+    for k in range(c.points):
+        p = space.constraint_points[c.first_point + k]
+        normal, tangent = _pattern(c, p)
+        store(p.late_normal, load(p.late_normal) + share * normal)
+        store(p.late_tangent, load(p.late_tangent) + share * tangent)
+        store(p.total, normal + share * normal)
 
 
 @inlined

@@ -10,6 +10,7 @@ import math
 from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
+from simcli.simulation.contact.broadphase.strips import strip_of
 from simcli.simulation.contact.dynamics.layout import Constraint, Form
 from simcli.simulation.contact.layout import NONE, NOT_QUEUED, ContactRun, Space
 from simcli.simulation.contact.tolerances import usual_play
@@ -50,7 +51,7 @@ def make_lasting(space: Space, index: int) -> None:
 def remeasure(space: Space, pair: Pair) -> None:
     """Have the next tick take a pair's geometry and friction afresh."""
     if pair.lane != NONE:
-        space.manifolds[pair.lane // LANES].allowance[pair.lane % LANES] = -1.0
+        space.limits[pair.lane // LANES].allowance[pair.lane % LANES] = -1.0
 
 
 @kernel
@@ -69,8 +70,14 @@ def set_free(space: Space, pair: Pair) -> None:
 @kernel
 def occupy(space: Space, index: int, form: int) -> None:
     """Give a pair a lane, with the impulses that it had. There must be a constraint to spare."""
-    pair = space.pairs[index]
-    row = _open_constraint(space, pair, form)
+    run, pair = space.run[0], space.pairs[index]
+    strip = other = _hold(space, pair.body_a, strip_of(space, pair.a))
+    if pair.body_b >= run.first_free_body:
+        other = _hold(space, pair.body_b, strip_of(space, pair.b))
+    else:
+        _hold(space, pair.body_b, 0)
+    run.lag = max(int(run.lag), abs(strip - other))
+    row = _open_constraint(space, pair, min(strip, other), form)
     c, n = space.constraints[row], 0
     while c.occupied >> n & 1:
         n += 1
@@ -82,17 +89,26 @@ def occupy(space: Space, index: int, form: int) -> None:
         p.normal_impulse[n], p.tangent_impulse[n] = pair.normal_impulse[k], pair.tangent_impulse[k]
         p.late_normal[n], p.late_tangent[n] = pair.late_normal[k], pair.late_tangent[k]
         p.an[n] = pair.arm[k]
-    space.bodies[pair.body_a].held += 1
-    space.bodies[pair.body_b].held += 1
-    space.run[0].dealt += 1
+    run.dealt += 1
 
 
 @inlined
-def _open_constraint(space: Space, pair: Pair, form: int) -> int:
-    """One that can take the pair. If that will fill it, it leaves the list of those open."""
-    run, constraints = space.run[0], space.constraints
+def _hold(space: Space, row: int, strip: int) -> int:
+    """Count a lane for a body. Return its strip, which is this one unless it had a lane already."""
+    body = space.bodies[row]
+    if not body.held:
+        body.strip = strip
+        space.strips[strip].held += 1
+    body.held += 1
+    return int(body.strip)
+
+
+@inlined
+def _open_constraint(space: Space, pair: Pair, number: int, form: int) -> int:
+    """One of a strip that can take the pair. If that will fill it, it is no longer open."""
+    run, constraints, strip = space.run[0], space.constraints, space.strips[number]
     other = int(pair.body_b) if pair.body_b >= run.first_free_body else NONE
-    before, row = NONE, int(run.first_open[form])
+    before, row = NONE, int(strip.first_open[form])
     for _ in range(_MOST_TRIES):
         if row == NONE:
             break
@@ -100,7 +116,7 @@ def _open_constraint(space: Space, pair: Pair, form: int) -> int:
         if not _involves(c, pair.body_a, other):
             spare = _FULL ^ c.occupied
             if spare & (spare - 1) == 0 and before == NONE:
-                run.first_open[form] = c.next_open
+                strip.first_open[form] = c.next_open
             elif spare & (spare - 1) == 0:
                 constraints[before].next_open = c.next_open
             return row
@@ -114,7 +130,12 @@ def _open_constraint(space: Space, pair: Pair, form: int) -> int:
     run.constraint_points += c.points
     for n in range(LANES):
         c.a[n] = c.b[n] = 0
-    c.next_open, run.first_open[form] = run.first_open[form], row
+    c.next_open, strip.first_open[form] = strip.first_open[form], row
+    if strip.first == NONE:
+        strip.first = row
+    else:
+        constraints[strip.last].next_in_strip = row
+    c.strip, c.next_in_strip, strip.last = number, NONE, row
     return row
 
 
@@ -139,12 +160,14 @@ def vacate(space: Space, pair: Pair) -> None:
         pair.late_normal[k], pair.late_tangent[k] = p.late_normal[n], p.late_tangent[n]
         pair.arm[k] = p.an[n]
     if c.occupied == _FULL:
-        c.next_open, run.first_open[c.form] = run.first_open[c.form], row
+        strip = space.strips[c.strip]
+        c.next_open, strip.first_open[c.form] = strip.first_open[c.form], row
     c.occupied &= ~(1 << n)
     c.fresh &= c.occupied
     c.a[n], c.b[n], pair.lane = 0, 0, NONE
-    space.bodies[pair.body_a].held -= 1
-    space.bodies[pair.body_b].held -= 1
+    for body in (space.bodies[pair.body_a], space.bodies[pair.body_b]):
+        body.held -= 1
+        space.strips[body.strip].held -= body.held == 0
     run.dealt += 1
 
 
@@ -159,5 +182,6 @@ def repack(space: Space) -> None:
             vacate(space, pair)
             enqueue(run, pair, index)
             held += 1
-    run.constraints, run.constraint_points, run.dealt = 0, 0, -held
-    run.first_open[0] = run.first_open[1] = run.first_open[2] = NONE
+    run.constraints, run.constraint_points, run.dealt, run.lag = 0, 0, -held, 0
+    for strip in space.strips[: run.strips]:
+        strip.first = strip.first_open[0] = strip.first_open[1] = strip.first_open[2] = NONE

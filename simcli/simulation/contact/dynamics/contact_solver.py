@@ -13,7 +13,6 @@ acts at its start. The `late` share acts at the next tick's start, at the contac
 are then. So every impulse has one time and one place, and conserves angular momentum.
 """
 
-from simcli.jit.hints import prefetch
 from simcli.jit.lanes import (
     LANES,
     Lanes,
@@ -31,9 +30,8 @@ from simcli.jit.lanes import (
     where,
 )
 from simcli.jit.marks import inlined, kernel
-from simcli.simulation.contact.dynamics.coarse_correction import correct_islands
+from simcli.simulation.contact.dynamics.coarse_correction import correct_impulses
 from simcli.simulation.contact.dynamics.constraints import make_lasting
-from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.dynamics.layout import (
     GAIN,
     LAST,
@@ -42,10 +40,12 @@ from simcli.simulation.contact.dynamics.layout import (
     Constraint,
     ConstraintPoint,
     Form,
+    Strip,
 )
-from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
+from simcli.simulation.contact.dynamics.prefetching import prefetch_ahead, prefetch_share
+from simcli.simulation.contact.dynamics.solver_bodies import bodies_of, last_age
 from simcli.simulation.contact.dynamics.wide import along_normal, along_tangent, exchange
-from simcli.simulation.contact.layout import HOLD, SINK, STIFFNESS, SUBSTEPS, Space
+from simcli.simulation.contact.layout import HOLD, NONE, SINK, STIFFNESS, SUBSTEPS, Space
 
 _LEAK = 0.05
 """The share of the way to the position spring's impulse that a substep goes."""
@@ -56,34 +56,23 @@ _SETTLED = 0.003
 
 
 @kernel
-def run_substeps(space: Space) -> None:
-    """Leave each enlisted body with its travel in the tick and its velocity in the last substep."""
-    run, bodies = space.run[0], space.solver_bodies
-    h = run.dt / SUBSTEPS
-    if run.resists_rolling:
-        warm_start_rolling(space)
-    for row in space.enlisted[: run.enlisted]:
+def start_bodies(space: Space, strip: Strip) -> None:
+    """Give them gravity and the warm start, for the first substep."""
+    bodies = space.solver_bodies
+    for row in bodies_of(space, strip):
         velocity = fetch(bodies, row, VELOCITY)
         put(bodies, row, LAST, velocity)
         put(bodies, row, VELOCITY, velocity + fetch(bodies, row, GAIN))
-    for substep in range(SUBSTEPS):
-        _solve_contacts(space, h, substep)
-        if run.resists_rolling:
-            resist_rolling(space, substep)
-        if run.is_coupled:
-            space.integrate(Stage.SUBSTEP.value, substep)
-        _move_bodies(space, h, substep < SUBSTEPS - 1)
-    age = (SUBSTEPS - 0.5) * h
-    if run.unsettled:
-        correct_islands(space, age)
-    _relax_contacts(space, age)
 
 
 @kernel
-def _solve_contacts(space: Space, h: float, substep: int) -> None:
-    bodies = space.solver_bodies
-    for row in range(space.run[0].constraints):
-        c = space.constraints[row]
+def solve_contacts(space: Space, strip: Strip, substep: int, ahead: int) -> None:
+    bodies, h, following = space.solver_bodies, space.run[0].dt / SUBSTEPS, int(strip.first)
+    while following != NONE:
+        row, c = following, space.constraints[following]
+        following = int(c.next_in_strip)
+        if ahead:
+            prefetch_share(space, c, row, ahead, substep)
         if not c.occupied:
             continue
         a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
@@ -92,8 +81,6 @@ def _solve_contacts(space: Space, h: float, substep: int) -> None:
         belt = load(space.manifolds[row].belt) if space.run[0].has_belts else 0.0 * a[3]
         for k in range(c.points):
             p = space.constraint_points[c.first_point + k]
-            if space.run[0].is_large:
-                prefetch(space.constraint_points, c.first_point + k + 4)
             opened = along_normal(c, p, a_travel, b_travel)
             normal, tangent = _solve_point(c, p, a, b, opened, belt, h, substep)
             a, b = exchange(c, p, normal, tangent, a, b, inverses)
@@ -140,10 +127,11 @@ def _solve_point(
 
 
 @kernel
-def _move_bodies(space: Space, h: float, goes_on: bool) -> None:
+def move_bodies(space: Space, strip: Strip, substep: int) -> None:
     """The fourth of each quad is an inverse mass or inertia, and comes out as it went in."""
-    bodies, step = space.solver_bodies, four(h, h, h, 0.0)
-    for row in space.enlisted[: space.run[0].enlisted]:
+    bodies, h = space.solver_bodies, space.run[0].dt / SUBSTEPS
+    step, goes_on = four(h, h, h, 0.0), substep < SUBSTEPS - 1
+    for row in bodies_of(space, strip):
         velocity = fetch(bodies, row, VELOCITY)
         put(bodies, row, TRAVEL, fetch(bodies, row, TRAVEL) + velocity * step)
         if goes_on:
@@ -153,17 +141,24 @@ def _move_bodies(space: Space, h: float, goes_on: bool) -> None:
 
 
 @kernel
-def _relax_contacts(space: Space, age: float) -> None:
+def relax_contacts(space: Space, strip: Strip) -> int:
     """Take back the speed with which overlap was pushed out, so that it is no bounce. Pairs that
-    were only adjacent, and have pressed, now last."""
+    were only adjacent, and have pressed, now last. Return whether any contact is unsettled."""
     run, bodies, unsettled = space.run[0], space.solver_bodies, 0
-    for row in range(run.constraints):
-        c = space.constraints[row]
+    age, following = last_age(run), int(strip.first)
+    while following != NONE:
+        row, c = following, space.constraints[following]
+        following = int(c.next_in_strip)
         if not c.occupied:
             continue
+        if run.unsettled:
+            if run.is_large:
+                prefetch_ahead(space, row)
+            correct_impulses(space, c)
         a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
         inverses = a[3], gather(bodies, c.a, TRAVEL)[3], b[3], gather(bodies, c.b, TRAVEL)[3]
-        m, pressed = space.manifolds[row], 0
+        limits, pressed = space.limits[row], 0
+        settled = _SETTLED * load(limits.fastest_approach)
         for k in range(c.points):
             p = space.constraint_points[c.first_point + k]
             total, rate = load(p.total), along_normal(c, p, a, b) + age * load(p.curve)
@@ -171,22 +166,22 @@ def _relax_contacts(space: Space, age: float) -> None:
             store(p.late_normal, load(p.late_normal) + change)
             a, b = exchange(c, p, change, 0.0 * change, a, b, inverses)
             pressed |= bits(total > 0.0)
-            unsettled |= bits((total > 0.0) & (abs(rate) > _SETTLED * load(m.fastest_approach)))
+            unsettled |= bits((total > 0.0) & (abs(rate) > settled))
         scatter(bodies, c.a, VELOCITY, a)
         scatter(bodies, c.b, VELOCITY, b)
         if c.form == Form.TWO_POINTS:
             _note_landings(space, row)
-        pressed &= ~bits(load(m.widest_gap) > run.touch)
+        pressed &= ~bits(load(limits.widest_gap) > run.touch)
         if pressed:
             _promote(space, row, pressed)
-    run.unsettled = unsettled
+    return unsettled
 
 
 @inlined
 def _note_landings(space: Space, row: int) -> None:
     """Mark the bodies of each lane in which a point that was open has come to press."""
     c, lanes = space.constraints[row], 0
-    least = load(space.manifolds[row].open_gap) * (SINK / HOLD)
+    least = load(space.limits[row].open_gap) * (SINK / HOLD)
     for p in space.constraint_points[c.first_point :][:2]:
         lanes |= bits((load(p.gap) > least) & (load(p.total) > 0.0))
     for n in range(LANES if lanes else 0):

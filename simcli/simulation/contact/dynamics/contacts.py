@@ -4,7 +4,7 @@ from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.constraints import is_held, occupy, set_free
 from simcli.simulation.contact.dynamics.islands import wake
-from simcli.simulation.contact.dynamics.layout import Anchors, ConstraintPoint, Form, Manifold
+from simcli.simulation.contact.dynamics.layout import Anchors, ConstraintPoint, Form
 from simcli.simulation.contact.dynamics.rolling import resistance_of
 from simcli.simulation.contact.layout import (
     HOLD,
@@ -86,7 +86,8 @@ def _adopt(space: Space, pair: Pair) -> None:
 @kernel
 def refresh(space: Space, row: int, n: int) -> None:
     """Measure the pair in a lane, and write its geometry there or set it free."""
-    run, c, m, points = space.run[0], space.constraints[row], space.manifolds[row], space.points
+    run, c, points = space.run[0], space.constraints[row], space.points
+    m, limits = space.manifolds[row], space.limits[row]
     pair = space.pairs[c.pair[n]]
     a = Collider(space.bodies[pair.body_a], space.shapes[pair.a])
     b = Collider(space.bodies[pair.body_b], space.shapes[pair.b])
@@ -94,8 +95,8 @@ def refresh(space: Space, row: int, n: int) -> None:
     count, _, _, _, on_b = measure(space, pair, run.now)
     note_depth(pair, count, points[0], points[1])
     point = points[int(count == 2 and points[1].gap < points[0].gap)]
-    m.sharpest_curve[n] = sharpest_curve(run, pair, a, b)
-    whirls = count > 0 and -point.curve > m.sharpest_curve[n]
+    limits.sharpest_curve[n] = sharpest_curve(run, pair, a, b)
+    whirls = count > 0 and -point.curve > limits.sharpest_curve[n]
     if count == 0 or whirls or _has_parted(run, pair, point):
         for k in range(0 if is_fresh else c.points):
             _settle_up(space, pair, space.constraint_points[c.first_point + k], n)
@@ -117,13 +118,14 @@ def refresh(space: Space, row: int, n: int) -> None:
         a.body.supported = 1
         b.body.supported = b.body.inverse_mass > 0.0
 
-    _set_limits(space, m, n, pair, a, b, count)
-    if slaps or point.gap < m.deepest_gap[n] or pair.grip < 1.0:
-        m.allowance[n] = -1.0
+    _set_limits(space, row, n, pair, a, b, count)
+    if slaps or point.gap < limits.deepest_gap[n] or pair.grip < 1.0:
+        limits.allowance[n] = -1.0
     _write_points(space, row, n, a, b, count, on_b)
-    m.own_nx[n], m.own_ny[n] = _in_frame(b.body if on_b else a.body, point.nx, point.ny)
-    m.on_b[n], m.is_round[n] = on_b, point.is_round
-    m.radius_a[n], m.radius_b[n] = a.shape.radius, b.shape.radius
+    if c.form != Form.CENTRAL:
+        m.own_nx[n], m.own_ny[n] = _in_frame(b.body if on_b else a.body, point.nx, point.ny)
+        m.on_b[n], m.is_round[n] = on_b, point.is_round
+        m.radius_a[n], m.radius_b[n] = a.shape.radius, b.shape.radius
     c.friction[n] = friction_of(run, pair, a, b)
     if run.has_belts:
         m.belt[n] = b.shape.belt
@@ -135,20 +137,22 @@ def refresh(space: Space, row: int, n: int) -> None:
 
 @inlined
 def _set_limits(
-    space: Space, m: Manifold, n: int, pair: Pair, a: Collider, b: Collider, count: int
+    space: Space, row: int, n: int, pair: Pair, a: Collider, b: Collider, count: int
 ) -> None:
     """How far a lane may go before it is measured again."""
-    run, points = space.run[0], space.points
+    run, points, limits = space.run[0], space.points, space.limits[row]
     allowance, swing = min(points[0].allowance, points[count - 1].allowance), _SWING
     if count == 2 and allowance > 0.0:
         slide, turn = latitude(pair, a.shape, b.shape, space.vertices)
         if slide > allowance:
             allowance, swing = slide, max(turn, swing)
-    m.allowance[n], m.lever[n] = allowance, max(allowance, 0.0) / swing
-    m.deepest_gap[n] = -min(pressed_depth(pair), gripping_depth(run, pair, a, b))
-    m.widest_gap[n] = HOLD * pair.slop if pair.state == ContactState.LASTING else run.touch
-    m.fastest_approach[n] = yielding_speed(pair)
-    m.open_gap[n] = HOLD * pair.slop
+    limits.allowance[n], limits.radii[n] = allowance, a.shape.radius + b.shape.radius
+    if space.constraints[row].points == 2:
+        space.manifolds[row].lever[n] = max(allowance, 0.0) / swing
+    limits.deepest_gap[n] = -min(pressed_depth(pair), gripping_depth(run, pair, a, b))
+    limits.widest_gap[n] = HOLD * pair.slop if pair.state == ContactState.LASTING else run.touch
+    limits.fastest_approach[n] = yielding_speed(pair)
+    limits.open_gap[n] = HOLD * pair.slop
 
 
 @inlined
@@ -160,7 +164,7 @@ def _write_points(
     if c.points == 2:
         if count == 1:
             points[1] = points[0]
-            points[1].gap = 2.0 * m.open_gap[n]
+            points[1].gap = 2.0 * space.limits[row].open_gap[n]
         _match_points(own[0], own[1], n, points[0].an, points[1].an)
     # A box passes from face to face, and a ball from face to corner, all at once.
     jumps = c.fresh >> n & 1 == 0 and b.shape.kind == ShapeKind.POLYGON and m.is_round[n] == 0.0

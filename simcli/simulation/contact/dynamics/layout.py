@@ -80,9 +80,40 @@ class Constraint(Row):
     fresh: Int32
     """Likewise: the lanes that have yet to be measured."""
     next_open: Int32
-    """The next constraint of its form with a lane to spare."""
-    padding: Annotated[Rows[Int32], 2]
+    """The next constraint of its strip and form with a lane to spare."""
+    strip: Int32
+    next_in_strip: Int32
     pair: Indices
+
+
+class Strip(Row):
+    """The constraints and the held bodies of one strip of the scene."""
+
+    first: Int32
+    last: Int32
+    """Of its constraints."""
+    first_open: Annotated[Rows[Int32], 3]
+    """For each Form, of those with a lane to spare."""
+    held: Int32
+    first_body: Int32
+    stop_body: Int32
+    """Where its held bodies are enlisted in this tick."""
+
+
+class Limits(Row):
+    """When the pairs of the constraint of the same row go back to the narrow phase. Two circles
+    need no more than this of a manifold."""
+
+    widest_gap: Floats
+    fastest_approach: Floats
+    deepest_gap: Floats
+    sharpest_curve: Floats
+    allowance: Floats
+    """How far the anchors may drift across the normal."""
+    open_gap: Floats
+    """A point that is further open takes no part."""
+    radii: Floats
+    """The distance between the anchors at which the surfaces touch."""
 
 
 class Manifold(Row):
@@ -98,17 +129,8 @@ class Manifold(Row):
     radius_a: Floats
     radius_b: Floats
     """How far each surface lies from its anchors."""
-    allowance: Floats
-    """How far the anchors may drift across the normal before the pair is measured again."""
     lever: Floats
-    """How much of that a turn of one radian uses up."""
-    open_gap: Floats
-    """A point that is further open takes no part."""
-    widest_gap: Floats
-    deepest_gap: Floats
-    fastest_approach: Floats
-    sharpest_curve: Floats
-    """Past any of these four, too, it is measured again."""
+    """How much of its `allowance` a turn of one radian uses up."""
 
     belt: Floats
     resistance: Floats

@@ -32,42 +32,34 @@ from simcli.simulation.contact.dynamics.layout import (
     Constraint,
     ConstraintPoint,
     Form,
+    Limits,
     Manifold,
+    Strip,
 )
-from simcli.simulation.contact.dynamics.solver_bodies import enlist
+from simcli.simulation.contact.dynamics.prefetching import prefetch_ahead
 from simcli.simulation.contact.dynamics.wide import exchange
-from simcli.simulation.contact.layout import Space
+from simcli.simulation.contact.layout import NONE, Space
 
 
 @kernel
-def prepare_contacts(space: Space) -> None:
-    run = space.run[0]
-    for row in range(run.bodies):
-        if run.is_large:
-            prefetch(space.bodies, row + 8)
-            prefetch(space.solver_bodies, row + 8)
-            prefetch(space.poses, row + 8)
-        if space.bodies[row].held:
-            enlist(space, row)
-    if run.movable:
-        _weigh_burden(space)
-    # The second half lags by a row, so that the pairs which it measures have time to arrive.
-    stale = 0
-    for row in range(run.constraints + 1):
+def prepare_contacts(space: Space, strip: Strip) -> None:
+    """The second half lags by a row, so that the pairs which it measures have time to arrive."""
+    row, before, stale = int(strip.first), NONE, 0
+    while row != NONE or before != NONE:
         stale_before = stale
-        if row < run.constraints:
-            stale = _find_stale(space, row)
+        stale = 0 if row == NONE else _find_stale(space, row)
         if stale_before:
-            _refresh_lanes(space, row - 1, stale_before)
-        if row > 0 and space.constraints[row - 1].occupied:
-            _warm_start(space, row - 1)
+            _refresh_lanes(space, before, stale_before)
+        if before != NONE and space.constraints[before].occupied:
+            _warm_start(space, before)
+        before, row = row, NONE if row == NONE else int(space.constraints[row].next_in_strip)
 
 
 @inlined
 def _find_stale(space: Space, row: int) -> int:
-    run, c = space.run[0], space.constraints[row]
-    if run.is_large:
-        _prefetch(space, min(row + 3, run.constraints - 1))
+    c = space.constraints[row]
+    if space.run[0].is_large:
+        prefetch_ahead(space, row)
     if c.fresh:
         _refresh_lanes(space, row, c.fresh)
         c.fresh = 0
@@ -77,19 +69,8 @@ def _find_stale(space: Space, row: int) -> int:
     return stale
 
 
-@inlined
-def _prefetch(space: Space, row: int) -> None:
-    c = space.constraints[row]
-    prefetch(space.constraints, row + 4)
-    prefetch(space.manifolds, row)
-    prefetch(space.constraint_points, c.first_point)
-    for n in range(LANES):
-        prefetch(space.poses, c.a[n])
-        prefetch(space.poses, c.b[n])
-
-
 @kernel
-def _weigh_burden(space: Space) -> None:
+def weigh_burden(space: Space) -> None:
     run, mass, whirl = space.run[0], 0.0, 0.0
     for row in space.enlisted[: run.enlisted]:
         body = space.bodies[row]
@@ -111,25 +92,25 @@ def _refresh_lanes(space: Space, row: int, lanes: int) -> None:
 def _locate(space: Space, row: int) -> int:
     """Write the points as the anchors have them, and return the lanes that cannot be trusted."""
     c, bodies, dt = space.constraints[row], space.poses, space.run[0].dt
-    m = space.manifolds[row]
+    m, limits = space.manifolds[row], space.limits[row]
     a, b = gather(bodies, c.a, PLACE), gather(bodies, c.b, PLACE)
     va, vb = gather(bodies, c.a, SPEED), gather(bodies, c.b, SPEED)
     if c.points == 2:
         # Two corners can pivot on each other with no drift at all, until their sides meet.
         turned = abs(vb[2] - va[2]) * dt * load(m.lever)
-        store(m.allowance, load(m.allowance) - turned)
-    widest = load(m.widest_gap)
+        store(limits.allowance, load(limits.allowance) - turned)
+    widest = load(limits.widest_gap)
     stale, is_open = 0, int(c.occupied)
     for k in range(c.points):
         p, anchors = space.constraint_points[c.first_point + k], space.anchors[c.first_point + k]
         if c.form == Form.CENTRAL:
-            gap, rate, curve, drift = _locate_centres(m, p, a, b, va, vb)
+            gap, rate, curve, drift = _locate_centres(limits, p, a, b, va, vb)
         else:
             gap, rate, curve, drift = _locate_point(m, p, anchors, a, b, va, vb, dt)
         is_wide = bits(gap > widest)
         is_open &= is_wide
-        is_harsh = (-rate > load(m.fastest_approach)) | (-curve > load(m.sharpest_curve))
-        stale |= bits((drift > load(m.allowance)) | (gap < load(m.deepest_gap)))
+        is_harsh = (-rate > load(limits.fastest_approach)) | (-curve > load(limits.sharpest_curve))
+        stale |= bits((drift > load(limits.allowance)) | (gap < load(limits.deepest_gap)))
         stale |= bits(is_harsh) & (~is_wide | bits(gap + 2.0 * dt * rate < 0.0))
     return (stale | is_open) & int(c.occupied)
 
@@ -191,11 +172,13 @@ def _locate_point(
 
 
 @inlined
-def _locate_centres(m: Manifold, p: ConstraintPoint, a: Quad, b: Quad, va: Quad, vb: Quad) -> Quad:
+def _locate_centres(
+    limits: Limits, p: ConstraintPoint, a: Quad, b: Quad, va: Quad, vb: Quad
+) -> Quad:
     """The same for two circles, whose anchors are their centres and never drift."""
     dx, dy, vx, vy = b[0] - a[0], b[1] - a[1], vb[0] - va[0], vb[1] - va[1]
     distance = sqrt(maximum(dx * dx + dy * dy, 1e-200))
-    per_length, radii = 1.0 / distance, load(m.radius_a) + load(m.radius_b)
+    per_length, radii = 1.0 / distance, load(limits.radii)
     nx, ny = dx * per_length, dy * per_length
     across = nx * vy - ny * vx
     gap, curve = distance - radii, across * across * per_length
@@ -218,7 +201,7 @@ def _warm_start(space: Space, row: int) -> None:
     for k in range(c.points):
         p = space.constraint_points[c.first_point + k]
         a, b = exchange(c, p, load(p.late_normal), load(p.late_tangent), a, b, inverses)
-        normal, tangent = _weigh(c, space.manifolds[row], p, inverses, touch)
+        normal, tangent = _weigh(c, space.limits[row], p, inverses, touch)
         a_gain, b_gain = exchange(c, p, normal, tangent, a_gain, b_gain, inverses)
     scatter(bodies, c.a, VELOCITY, a)
     scatter(bodies, c.b, VELOCITY, b)
@@ -228,13 +211,13 @@ def _warm_start(space: Space, row: int) -> None:
 
 @inlined
 def _weigh(
-    c: Constraint, m: Manifold, p: ConstraintPoint, inverses: Quad, touch: float
+    c: Constraint, limits: Limits, p: ConstraintPoint, inverses: Quad, touch: float
 ) -> tuple[Lanes, Lanes]:
     """Write the masses that a point shows, and return the impulses from which it starts. One that
     is wide open has neither: should it close, that is an impact."""
     at, bt, gap = load(p.at), load(p.bt), load(p.gap)
     linear, ia, ib = inverses[0] + inverses[2], inverses[1], inverses[3]
-    is_live = (linear > 0.0) & (gap < load(m.open_gap))
+    is_live = (linear > 0.0) & (gap < load(limits.open_gap))
     linear = opens = where(is_live, linear, 1.0)
     if c.form != Form.CENTRAL:
         an, bn = load(p.an), load(p.bn)

@@ -2,9 +2,11 @@
 
 from typing import TypeAlias
 
-from simcli.jit.marks import inlined
+from simcli.jit.hints import prefetch
+from simcli.jit.marks import inlined, kernel
+from simcli.jit.rows import Int32, Rows
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
-from simcli.simulation.contact.dynamics.layout import SolverBody
+from simcli.simulation.contact.dynamics.layout import SolverBody, Strip
 from simcli.simulation.contact.layout import SUBSTEPS, Body, ContactRun, Space
 from simcli.simulation.contact.paths import launch, pose, rebase
 
@@ -22,13 +24,38 @@ def late_time(run: ContactRun) -> float:
 
 
 @inlined
-def enlist(space: Space, row: int) -> None:
-    """Have a body take part in this tick's substeps."""
+def last_age(run: ContactRun) -> float:
+    """From the start of a tick to there."""
+    return (SUBSTEPS - 0.5) * (run.dt / SUBSTEPS)
+
+
+@kernel
+def enlist_held(space: Space) -> None:
+    """Have each body that has a lane take part in this tick's substeps, strip by strip."""
+    run = space.run[0]
+    for strip in space.strips[: run.strips]:
+        strip.first_body = strip.stop_body = run.enlisted
+        run.enlisted += strip.held
+    for row in range(run.bodies):
+        if run.is_large:
+            prefetch(space.bodies, row + 8)
+            prefetch(space.solver_bodies, row + 8)
+            prefetch(space.poses, row + 8)
+        if space.bodies[row].held:
+            _enlist(space, row)
+
+
+@inlined
+def bodies_of(space: Space, strip: Strip) -> Rows[Int32]:
+    return space.enlisted[strip.first_body : strip.stop_body]
+
+
+@inlined
+def _enlist(space: Space, row: int) -> None:
     run, body, solved = space.run[0], space.bodies[row], space.solver_bodies[row]
-    if body.enlisted:
-        return
-    body.enlisted, body.lands, space.enlisted[run.enlisted] = 1, 0, row
-    run.enlisted += 1
+    strip = space.strips[body.strip]
+    body.enlisted, body.lands, space.enlisted[strip.stop_body] = 1, 0, row
+    strip.stop_body += 1
     pose(body, run.now)
     start = space.poses[row]
     start.x, start.y, start.cos, start.sin = body.px, body.py, body.cos, body.sin
