@@ -135,8 +135,6 @@ class Body(Row):
     """Whether `cos` and `sin` matter, as they do not for a circle."""
     held: Int32
     """How many lanes it has."""
-    strip: Int32
-    """That in which it was when it took the first of them."""
     enlisted: Int32
     alive: Int32
     awake: Int32
@@ -281,6 +279,9 @@ class ContactRun(Row):
     enlisted: Int32
     constraints: Int32
     constraint_points: Int32
+    wanted: Int32
+    prefetched: Int32
+    """So many of the enlisted bodies have been asked for in this tick."""
     strips: Int32
     lag: Int32
     """No constraint holds a body that is more strips than this beyond its own."""
@@ -334,6 +335,8 @@ class Space(NamedTuple):
     points: Rows[ContactPoint]
     """Room for those of two pairs."""
     strips: Rows[Strip]
+    homes: Rows[Int32]
+    """For each body that has lanes, 1 + the strip in which it took the first; for others, 0."""
     constraints: Rows[Constraint]
     limits: Rows[Limits]
     manifolds: Rows[Manifold]

@@ -1,5 +1,6 @@
 """The stages of a tick."""
 
+from simcli.jit.hints import prefetch
 from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
@@ -66,6 +67,10 @@ def _set_out(space: Space, checks_boxes: bool) -> None:
     """Give each body that is awake its path, and bound its travel."""
     run = space.run[0]
     for row in range(run.bodies):
+        if run.is_large:
+            prefetch(space.bodies, row + 12)
+            prefetch(space.solver_bodies, row + 12)
+            prefetch(space.shapes, space.bodies[min(row + 6, run.bodies - 1)].first_shape)
         body = space.bodies[row]
         if body.awake:
             if row >= run.first_free_body:

@@ -97,10 +97,10 @@ def _hold(space: Space, row: int, strip: int) -> int:
     """Count a lane for a body. Return its strip, which is this one unless it had a lane already."""
     body = space.bodies[row]
     if not body.held:
-        body.strip = strip
+        space.homes[row] = 1 + strip
         space.strips[strip].held += 1
     body.held += 1
-    return int(body.strip)
+    return space.homes[row] - 1
 
 
 @inlined
@@ -165,9 +165,11 @@ def vacate(space: Space, pair: Pair) -> None:
     c.occupied &= ~(1 << n)
     c.fresh &= c.occupied
     c.a[n], c.b[n], pair.lane = 0, 0, NONE
-    for body in (space.bodies[pair.body_a], space.bodies[pair.body_b]):
-        body.held -= 1
-        space.strips[body.strip].held -= body.held == 0
+    for party in (pair.body_a, pair.body_b):
+        space.bodies[party].held -= 1
+        if not space.bodies[party].held:
+            space.strips[space.homes[party] - 1].held -= 1
+            space.homes[party] = 0
     run.dealt += 1
 
 

@@ -22,7 +22,7 @@ from simcli.simulation.contact.dynamics.contact_solver import (
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.dynamics.preparation import prepare_contacts, weigh_burden
 from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
-from simcli.simulation.contact.dynamics.solver_bodies import enlist_held
+from simcli.simulation.contact.dynamics.solver_bodies import enlist_held, load_bodies
 from simcli.simulation.contact.layout import NONE, SUBSTEPS, Space
 
 
@@ -41,8 +41,12 @@ def run_passes(space: Space) -> None:
 @inlined
 def _all_together(space: Space) -> None:
     run, unsettled = space.run[0], 0
-    for front in range(run.strips + (SUBSTEPS + 1) * run.lag):
-        coming = space.strips[min(front + 1, run.strips - 1)]
+    for front in range(-run.lag, run.strips + (SUBSTEPS + 1) * run.lag):
+        coming = space.strips[min(max(front + 1, 0), run.strips - 1)]
+        if front + run.lag < run.strips:
+            load_bodies(space, space.strips[front + run.lag])
+            later = space.strips[min(front + run.lag + 1, run.strips - 1)]
+            run.prefetched, run.wanted = later.first_body, later.stop_body
         for n in range(SUBSTEPS + 2):
             number = front - n * run.lag
             if not 0 <= number < run.strips:
@@ -69,6 +73,8 @@ def _all_together(space: Space) -> None:
 @inlined
 def _one_after_another(space: Space) -> None:
     run, strips = space.run[0], space.strips[: space.run[0].strips]
+    for strip in strips:
+        load_bodies(space, strip)
     if run.movable:
         weigh_burden(space)
     for strip in strips:

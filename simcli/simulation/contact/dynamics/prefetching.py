@@ -23,6 +23,13 @@ def prefetch_ahead(space: Space, row: int) -> None:
 def prefetch_share(space: Space, c: Constraint, row: int, ahead: int, share: int) -> None:
     """One of ten shares of a row that is so far ahead. The substeps work in the cache, so the
     memory is free to deliver the next strip meanwhile."""
+    run = space.run[0]
+    if run.prefetched < run.wanted and row & 1:
+        body = space.enlisted[run.prefetched]
+        prefetch(space.bodies, body)
+        prefetch(space.solver_bodies, body)
+        prefetch(space.poses, body)
+        run.prefetched += 1
     prefetch_line(space.constraints, row + ahead, share)
     prefetch_line(space.limits, row + ahead, share)
     point = c.first_point + ahead * c.points

@@ -2,7 +2,6 @@
 
 from typing import TypeAlias
 
-from simcli.jit.hints import prefetch
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Int32, Rows
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
@@ -37,12 +36,10 @@ def enlist_held(space: Space) -> None:
         strip.first_body = strip.stop_body = run.enlisted
         run.enlisted += strip.held
     for row in range(run.bodies):
-        if run.is_large:
-            prefetch(space.bodies, row + 8)
-            prefetch(space.solver_bodies, row + 8)
-            prefetch(space.poses, row + 8)
-        if space.bodies[row].held:
-            _enlist(space, row)
+        if space.homes[row]:
+            strip = space.strips[space.homes[row] - 1]
+            space.enlisted[strip.stop_body] = row
+            strip.stop_body += 1
 
 
 @inlined
@@ -50,16 +47,26 @@ def bodies_of(space: Space, strip: Strip) -> Rows[Int32]:
     return space.enlisted[strip.first_body : strip.stop_body]
 
 
+@kernel
+def load_bodies(space: Space, strip: Strip) -> None:
+    for row in bodies_of(space, strip):
+        _load_body(space, row)
+
+
 @inlined
-def _enlist(space: Space, row: int) -> None:
+def _load_body(space: Space, row: int) -> None:
     run, body, solved = space.run[0], space.bodies[row], space.solver_bodies[row]
-    strip = space.strips[body.strip]
-    body.enlisted, body.lands, space.enlisted[strip.stop_body] = 1, 0, row
-    strip.stop_body += 1
+    body.enlisted, body.lands = 1, 0
     pose(body, run.now)
     start = space.poses[row]
-    start.x, start.y, start.cos, start.sin = body.px, body.py, body.cos, body.sin
-    start.vx, start.vy, start.w = solved.vx, solved.vy, solved.w = body.pvx, body.pvy, body.w
+    # One by one: a wide load would have to wait for the narrow stores of `pose`.
+    start.x = body.px
+    start.y = body.py
+    start.cos = body.cos
+    start.sin = body.sin
+    start.vx = solved.vx = body.pvx
+    start.vy = solved.vy = body.pvy
+    start.w = solved.w = body.w
     solved.inverse_mass, solved.inverse_inertia = body.inverse_mass, body.inverse_inertia
     solved.dx = solved.dy = solved.turn = 0.0
     solved.gain_x = solved.gain_y = solved.gain_w = solved.tally = 0.0
