@@ -57,6 +57,27 @@ def test_each_lane_is_rounded_as_a_float_is(function):
     assert works[0].number.tolist() == numbers
 
 
+@entry_point("a test")
+def blend(things: Rows[Thing], row: int) -> None:
+    one, other = lanes.fetch(things, row, PLACE), lanes.fetch(things, 0, PLACE)
+    lanes.put(things, row, PLACE, (one - other) * lanes.four(0.1, 0.2, 0.3, 0.0) + one)
+
+
+@pytest.mark.parametrize("function", [blend, blend.__wrapped__], ids=["compiled", "plain"])
+def test_so_is_each_of_one_rows_four(function):
+    things = table(Thing, 3)
+    for field in ("x", "y", "z", "w", "after"):
+        things[field] = np.random.default_rng(ord(field[0])).normal(size=3)
+    first, middle, (before, *own, after) = things.tolist()
+    parts = zip(own, first[1:5], (0.1, 0.2, 0.3, 0.0), strict=True)
+    function(things, 2)
+    assert things.tolist() == [
+        first,
+        middle,
+        (before, *((x - y) * k + x for x, y, k in parts), after),
+    ]
+
+
 def test_a_quad_must_lie_side_by_side():
     with pytest.raises(TypeError, match="side by side"):
         lanes.quad(Thing, "x", "y", "w", "after")

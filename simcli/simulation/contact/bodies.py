@@ -9,7 +9,6 @@ from simcli.jit.rows import Int32, Rows
 from simcli.scenario.limits import BODY_CORNERS
 from simcli.simulation.contact.layout import (
     NONE,
-    SLOP,
     Body,
     ContactRun,
     Pairing,
@@ -18,6 +17,7 @@ from simcli.simulation.contact.layout import (
     Space,
     Vertex,
 )
+from simcli.simulation.contact.tuning import SLOP
 from simcli.simulation.state.layout import State
 from simcli.world.layout import UNSET, combined
 

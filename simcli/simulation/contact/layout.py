@@ -32,27 +32,6 @@ NOT_QUEUED = -2
 SIDES = 4
 """The first bodies, and the first shapes, are the world's sides."""
 
-SLOP = 0.005
-"""Surfaces within this share of the smaller inner radius of each other can press."""
-
-SINK = 0.25
-"""The share of the slop by which surfaces that touch may sink before they are looked at again."""
-
-GIVE = 4.0
-"""A lasting contact that would close by more than this many slops in a tick takes an impact."""
-
-HOLD = 5.0
-"""A lasting contact ends when it has opened by this many slops."""
-
-USUAL_TICK_RATE = 240.0
-SUBSTEPS = 10
-
-STIFFNESS = 70.0
-"""With so many substeps a contact is a spring of this × its reduced mass × the tick rate²."""
-
-MOST_STRAIN = 400_000
-"""A body that takes more impacts than this in one tick is jammed."""
-
 LEVELS = 48
 """Each level of the grid has cells twice as wide as the one before."""
 
@@ -279,9 +258,9 @@ class ContactRun(Row):
     enlisted: Int32
     constraints: Int32
     constraint_points: Int32
-    wanted: Int32
-    prefetched: Int32
-    """So many of the enlisted bodies have been asked for in this tick."""
+    first_wanted: Int32
+    stop_wanted: Int32
+    """The enlisted bodies that are yet to be prefetched."""
     strips: Int32
     lag: Int32
     """No constraint holds a body that is more strips than this beyond its own."""

@@ -7,10 +7,12 @@ from simcli.numerics.heap import drop_first
 from simcli.simulation.contact.changes import cross, lacks_room
 from simcli.simulation.contact.dynamics.impacts import strike
 from simcli.simulation.contact.dynamics.integration.layout import Stage
-from simcli.simulation.contact.layout import MOST_STRAIN, NONE, JobKind, ShapeKind, Space
+from simcli.simulation.contact.layout import NONE, JobKind, ShapeKind, Space
 from simcli.simulation.contact.planning import fit_next, look_ahead, plan_pairs, replan
+from simcli.simulation.contact.prefetching import prefetch_parties
 from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tick import begin_tick
+from simcli.simulation.contact.tuning import MOST_STRAIN
 from simcli.simulation.state.layout import Request
 from simcli.simulation.state.reporting import buffers_are_full
 
@@ -67,6 +69,8 @@ def _meet(space: Space, index: int) -> None:
     if pair.due != run.now:
         return
     pair.due = math.inf
+    if run.is_large:
+        prefetch_parties(space, pair)
     if space.shapes[pair.b].kind >= ShapeKind.SENSOR:
         cross(space, pair)
     elif strike(space, index):

@@ -23,6 +23,7 @@ from simcli.simulation.contact.paths import (
     rebase,
     set_pace,
 )
+from simcli.simulation.contact.prefetching import prefetch_fit, prefetch_parties
 from simcli.simulation.contact.tolerances import yielding_speed
 
 
@@ -68,6 +69,8 @@ def fit_next(space: Space) -> None:
     run = space.run[0]
     index, shape = int(run.first_to_fit), space.shapes[run.first_to_fit]
     run.first_to_fit = shape.next_to_fit
+    if run.is_large and run.first_to_fit != NONE:
+        prefetch_fit(space, run.first_to_fit)
     # A rule may have taken it out since.
     due = fit(space, index) if shape.unpaired else math.inf
     if due <= run.end and shape.due != run.now:
@@ -91,7 +94,9 @@ def plan_pairs(space: Space) -> None:
     """Look ahead for the pairs that were listed, and for those that the new boxes have made."""
     run = space.run[0]
     for n in range(run.doubts):
-        prefetch(space.pairs, space.doubts[min(n + 2, run.doubts - 1)])
+        prefetch(space.pairs, space.doubts[min(n + 4, run.doubts - 1)])
+        if run.is_large:
+            prefetch_parties(space, space.pairs[space.doubts[min(n + 2, run.doubts - 1)]])
         _settle_doubt(space, space.doubts[n])
     for index in range(run.first_new_pair, run.pairs):
         look_ahead(space, index)

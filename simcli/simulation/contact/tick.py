@@ -1,6 +1,5 @@
 """The stages of a tick."""
 
-from simcli.jit.hints import prefetch
 from simcli.jit.lanes import LANES
 from simcli.jit.marks import inlined, kernel
 from simcli.numerics.trig import DEGREES_PER_RADIAN
@@ -18,6 +17,7 @@ from simcli.simulation.contact.paths import (
     rebase,
 )
 from simcli.simulation.contact.planning import bound_travel, list_doubts
+from simcli.simulation.contact.prefetching import prefetch_bodies
 
 _TICKS_BETWEEN_LULLS = 16.0
 _TICKS_BETWEEN_REPACKS = 64.0
@@ -49,15 +49,14 @@ def begin_tick(space: Space) -> None:
 
 @inlined
 def _keep_order(space: Space) -> None:
-    """Lanes are dealt again once an eighth have changed hands: more often in a large scene."""
+    """Lanes are dealt again once an eighth have changed hands."""
     run = space.run[0]
     run.is_large = run.shapes > _CACHED_SHAPES
-    period = _TICKS_BETWEEN_REPACKS / (4.0 if run.is_large else 1.0)
-    repacks = run.ticks % period == 0.0 and 8 * run.dealt > LANES * run.constraints
+    repacks = run.ticks % _TICKS_BETWEEN_REPACKS == 0.0 and 8 * run.dealt > LANES * run.constraints
     if repacks:
         cut_strips(space)
     if repacks or run.pairs > run.tidy_at:
-        tidy_pairs(space)
+        tidy_pairs(space, repacks)
     if repacks:
         repack(space)
 
@@ -68,9 +67,7 @@ def _set_out(space: Space, checks_boxes: bool) -> None:
     run = space.run[0]
     for row in range(run.bodies):
         if run.is_large:
-            prefetch(space.bodies, row + 12)
-            prefetch(space.solver_bodies, row + 12)
-            prefetch(space.shapes, space.bodies[min(row + 6, run.bodies - 1)].first_shape)
+            prefetch_bodies(space, row)
         body = space.bodies[row]
         if body.awake:
             if row >= run.first_free_body:

@@ -14,7 +14,7 @@ from simcli.geometry.distance import length
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import cos_sin
 from simcli.scenario import limits
-from simcli.simulation.contact.layout import STIFFNESS, USUAL_TICK_RATE
+from simcli.simulation.contact.tuning import STIFFNESS, USUAL_TICK_RATE
 from simcli.simulation.state.layout import Body, State
 from simcli.world.layout import BodyRow
 from simcli.world.world import World

@@ -6,17 +6,9 @@ from simcli.geometry.distance import length
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.integration.layout import Treatment
-from simcli.simulation.contact.layout import (
-    GIVE,
-    NONE,
-    STIFFNESS,
-    USUAL_TICK_RATE,
-    Body,
-    Collider,
-    ContactRun,
-    ShapeKind,
-)
+from simcli.simulation.contact.layout import NONE, Body, Collider, ContactRun, ShapeKind
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
+from simcli.simulation.contact.tuning import GIVE, STIFFNESS, USUAL_TICK_RATE
 from simcli.world.layout import GRAZE, combined
 
 IDLE = 2e-3

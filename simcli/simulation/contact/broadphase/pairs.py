@@ -116,7 +116,7 @@ def void_pairs(space: Space, index: int) -> None:
 
 
 @kernel
-def tidy_pairs(space: Space) -> None:
+def tidy_pairs(space: Space, sorts: bool) -> None:
     """Drop the pairs that have drifted apart."""
     run, shapes, kept = space.run[0], space.shapes, 0
     for shape in shapes[: run.shapes]:
@@ -130,7 +130,7 @@ def tidy_pairs(space: Space) -> None:
             _move(space, index, kept)
             kept += 1
     run.pairs, run.tidy_at = kept, kept + kept // 4 + 16
-    if run.strips > 1:
+    if run.strips > 1 and sorts:
         _sort_pairs(space)
 
     run.links, run.first_queued = 0, NONE
@@ -149,27 +149,34 @@ def tidy_pairs(space: Space) -> None:
 @inlined
 def _sort_pairs(space: Space) -> None:
     """By their strips: a counting sort, whose cycles go through the spare row."""
-    run, places, goals = space.run[0], space.scratch, space.doubts
+    run, places, sources = space.run[0], space.scratch, space.doubts
     for strip in range(run.strips + 1):
         places[strip] = 0
-    for index in range(run.pairs):
-        near = space.proximities[index]
-        other = near.b if space.shapes[near.b].body >= run.first_free_body else near.a
-        goals[index] = min(strip_of(space, near.a), strip_of(space, other))
-        places[goals[index] + 1] += 1
+    for near in space.proximities[: run.pairs]:
+        places[_strip_of_pair(space, near) + 1] += 1
     for strip in range(run.strips):
         places[strip + 1] += places[strip]
     for index in range(run.pairs):
-        strip = goals[index]
-        goals[index] = places[strip]
+        strip = _strip_of_pair(space, space.proximities[index])
+        sources[places[strip]] = index
         places[strip] += 1
-    for index in range(run.pairs):
-        while goals[index] != index:
-            goal = goals[index]
-            goals[index], goals[goal] = goals[goal], goal
-            _move(space, goal, run.pairs)
-            _move(space, index, goal)
-            _move(space, run.pairs, index)
+    for first in range(run.pairs):
+        if sources[first] == first:
+            continue
+        _move(space, first, run.pairs)
+        goal = first
+        while sources[goal] != first:
+            source, sources[goal] = int(sources[goal]), goal
+            _move(space, source, goal)
+            goal = source
+        sources[goal] = goal
+        _move(space, run.pairs, goal)
+
+
+@inlined
+def _strip_of_pair(space: Space, near: Proximity) -> int:
+    is_free = space.shapes[near.b].body >= space.run[0].first_free_body
+    return min(strip_of(space, near.a), strip_of(space, near.b if is_free else near.a))
 
 
 @kernel

@@ -42,10 +42,11 @@ from simcli.simulation.contact.dynamics.layout import (
     Form,
     Strip,
 )
-from simcli.simulation.contact.dynamics.prefetching import prefetch_ahead, prefetch_share
 from simcli.simulation.contact.dynamics.solver_bodies import bodies_of, last_age
 from simcli.simulation.contact.dynamics.wide import along_normal, along_tangent, exchange
-from simcli.simulation.contact.layout import HOLD, NONE, SINK, STIFFNESS, SUBSTEPS, Space
+from simcli.simulation.contact.layout import NONE, Space
+from simcli.simulation.contact.prefetching import prefetch_constraints, prefetch_next_strip
+from simcli.simulation.contact.tuning import HOLD, SINK, STIFFNESS, SUBSTEPS
 
 _LEAK = 0.05
 """The share of the way to the position spring's impulse that a substep goes."""
@@ -67,12 +68,15 @@ def start_bodies(space: Space, strip: Strip) -> None:
 
 @kernel
 def solve_contacts(space: Space, strip: Strip, substep: int, ahead: int) -> None:
+    """One Gauss–Seidel pass. The strip that is to be prefetched begins so many rows ahead."""
     bodies, h, following = space.solver_bodies, space.run[0].dt / SUBSTEPS, int(strip.first)
     while following != NONE:
         row, c = following, space.constraints[following]
         following = int(c.next_in_strip)
         if ahead:
-            prefetch_share(space, c, row, ahead, substep)
+            prefetch_next_strip(space, row, ahead, substep)
+        elif space.run[0].is_large:
+            prefetch_constraints(space, row)
         if not c.occupied:
             continue
         a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
@@ -153,7 +157,7 @@ def relax_contacts(space: Space, strip: Strip) -> int:
             continue
         if run.unsettled:
             if run.is_large:
-                prefetch_ahead(space, row)
+                prefetch_constraints(space, row)
             correct_impulses(space, c)
         a, b = gather(bodies, c.a, VELOCITY), gather(bodies, c.b, VELOCITY)
         inverses = a[3], gather(bodies, c.a, TRAVEL)[3], b[3], gather(bodies, c.b, TRAVEL)[3]

@@ -7,7 +7,6 @@ from simcli.simulation.contact.dynamics.islands import wake
 from simcli.simulation.contact.dynamics.layout import Anchors, ConstraintPoint, Form
 from simcli.simulation.contact.dynamics.rolling import resistance_of
 from simcli.simulation.contact.layout import (
-    HOLD,
     NONE,
     NOT_QUEUED,
     Body,
@@ -33,6 +32,7 @@ from simcli.simulation.contact.tolerances import (
     usual_play,
     yielding_speed,
 )
+from simcli.simulation.contact.tuning import HOLD
 
 _SWING = 0.1
 """The radians by which any two may turn before they are measured again."""

@@ -10,8 +10,9 @@ from simcli.jit.marks import kernel
 from simcli.simulation.contact.broadphase.layout import ContactState
 from simcli.simulation.contact.broadphase.pairs import pairs_of
 from simcli.simulation.contact.dynamics.layout import Party
-from simcli.simulation.contact.layout import SINK, ShapeKind, Space
+from simcli.simulation.contact.layout import ShapeKind, Space
 from simcli.simulation.contact.narrowphase.manifold import measure
+from simcli.simulation.contact.tuning import SINK
 
 _PARALLEL = 1.0 - 1e-9
 

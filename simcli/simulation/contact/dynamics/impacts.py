@@ -16,9 +16,7 @@ from simcli.simulation.contact.dynamics.integration.courses import is_jointed
 from simcli.simulation.contact.dynamics.islands import wake
 from simcli.simulation.contact.dynamics.shocks import shake, spread_shock
 from simcli.simulation.contact.layout import (
-    MOST_STRAIN,
     NONE,
-    SINK,
     Body,
     Collider,
     ContactRun,
@@ -36,6 +34,7 @@ from simcli.simulation.contact.tolerances import (
     strikes,
     yielding_speed,
 )
+from simcli.simulation.contact.tuning import MOST_STRAIN, SINK
 from simcli.simulation.state.reporting import log_event
 from simcli.world.layout import combined
 

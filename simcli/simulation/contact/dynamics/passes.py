@@ -20,10 +20,15 @@ from simcli.simulation.contact.dynamics.contact_solver import (
     start_bodies,
 )
 from simcli.simulation.contact.dynamics.integration.layout import Stage
+from simcli.simulation.contact.dynamics.layout import Strip
 from simcli.simulation.contact.dynamics.preparation import prepare_contacts, weigh_burden
 from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
 from simcli.simulation.contact.dynamics.solver_bodies import enlist_held, load_bodies
-from simcli.simulation.contact.layout import NONE, SUBSTEPS, Space
+from simcli.simulation.contact.layout import NONE, Space
+from simcli.simulation.contact.tuning import SUBSTEPS
+
+_PASSES = SUBSTEPS + 3
+"""Loading and preparing come before the substeps, and one more after them."""
 
 
 @kernel
@@ -31,43 +36,11 @@ def run_passes(space: Space) -> None:
     """Leave each held body with its travel in the tick and its velocity in the last substep."""
     run = space.run[0]
     enlist_held(space)
-    # Joints and moving obstacles tie distant strips together.
-    if run.strips > 1 and not (run.integrates or run.movable or run.resists_rolling):
+    # Joints, forces and moving obstacles tie distant strips together.
+    if run.strips > 1 and not (run.integrates or run.movable):
         _all_together(space)
     else:
         _one_after_another(space)
-
-
-@inlined
-def _all_together(space: Space) -> None:
-    run, unsettled = space.run[0], 0
-    for front in range(-run.lag, run.strips + (SUBSTEPS + 1) * run.lag):
-        coming = space.strips[min(max(front + 1, 0), run.strips - 1)]
-        if front + run.lag < run.strips:
-            load_bodies(space, space.strips[front + run.lag])
-            later = space.strips[min(front + run.lag + 1, run.strips - 1)]
-            run.prefetched, run.wanted = later.first_body, later.stop_body
-        for n in range(SUBSTEPS + 2):
-            number = front - n * run.lag
-            if not 0 <= number < run.strips:
-                continue
-            strip = space.strips[number]
-            if n == 0:
-                prepare_contacts(space, strip)
-                start_bodies(space, strip)
-            elif n <= SUBSTEPS:
-                solve_contacts(space, strip, n - 1, coming.first - strip.first)
-                move_bodies(space, strip, n - 1)
-                if n == SUBSTEPS and run.unsettled:
-                    clear_sums(space, strip)
-            elif run.unsettled:
-                sum_patterns(space, strip)
-            else:
-                unsettled |= relax_contacts(space, strip)
-    if run.unsettled:
-        _finish(space)
-    else:
-        run.unsettled = unsettled
 
 
 @inlined
@@ -78,20 +51,16 @@ def _one_after_another(space: Space) -> None:
     if run.movable:
         weigh_burden(space)
     for strip in strips:
-        prepare_contacts(space, strip)
+        _prepare(space, strip)
     if run.victim != NONE:
         return
     if run.integrates:
         space.integrate(Stage.BEGIN.value, NONE)
-    if run.resists_rolling:
-        warm_start_rolling(space)
     for strip in strips:
         start_bodies(space, strip)
     for substep in range(SUBSTEPS):
         for strip in strips:
-            solve_contacts(space, strip, substep, 0)
-        if run.resists_rolling:
-            resist_rolling(space, substep)
+            _solve(space, strip, substep, 0)
         if run.is_coupled:
             space.integrate(Stage.SUBSTEP.value, substep)
         for strip in strips:
@@ -106,8 +75,56 @@ def _one_after_another(space: Space) -> None:
         space.integrate(Stage.FINISH.value, NONE)
 
 
+@inlined
+def _all_together(space: Space) -> None:
+    """Pass n is n lags behind the front. After its constraints in a strip it takes the bodies
+    there, which no later strip holds."""
+    run, last, unsettled = space.run[0], space.run[0].strips - 1, 0
+    for front in range(run.strips + (_PASSES - 1) * run.lag):
+        bodies_to_come = space.strips[min(front + 1, last)]
+        run.first_wanted, run.stop_wanted = bodies_to_come.first_body, bodies_to_come.stop_body
+        rows_to_come = space.strips[min(max(front + 1 - run.lag, 0), last)].first
+        for n in range(_PASSES):
+            if not 0 <= front - n * run.lag <= last:
+                continue
+            strip, substep = space.strips[front - n * run.lag], n - 2
+            if n == 0:
+                load_bodies(space, strip)
+            elif n == 1:
+                _prepare(space, strip)
+                start_bodies(space, strip)
+            elif substep < SUBSTEPS:
+                _solve(space, strip, substep, rows_to_come - strip.first)
+                move_bodies(space, strip, substep)
+                if substep == SUBSTEPS - 1 and run.unsettled:
+                    clear_sums(space, strip)
+            elif run.unsettled:
+                sum_patterns(space, strip)
+            else:
+                unsettled |= relax_contacts(space, strip)
+    if run.unsettled:
+        _finish(space)
+    else:
+        run.unsettled = unsettled
+
+
+@inlined
+def _prepare(space: Space, strip: Strip) -> None:
+    prepare_contacts(space, strip)
+    if space.run[0].resists_rolling:
+        warm_start_rolling(space, strip)
+
+
+@inlined
+def _solve(space: Space, strip: Strip, substep: int, ahead: int) -> None:
+    solve_contacts(space, strip, substep, ahead)
+    if space.run[0].resists_rolling:
+        resist_rolling(space, strip, substep)
+
+
 @kernel
 def _finish(space: Space) -> None:
+    """The coarse correction has to have seen every strip before any is relaxed."""
     run, unsettled = space.run[0], 0
     if run.unsettled:
         correct_velocities(space)

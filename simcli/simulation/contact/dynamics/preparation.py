@@ -36,9 +36,9 @@ from simcli.simulation.contact.dynamics.layout import (
     Manifold,
     Strip,
 )
-from simcli.simulation.contact.dynamics.prefetching import prefetch_ahead
 from simcli.simulation.contact.dynamics.wide import exchange
 from simcli.simulation.contact.layout import NONE, Space
+from simcli.simulation.contact.prefetching import prefetch_constraints
 
 
 @kernel
@@ -59,7 +59,7 @@ def prepare_contacts(space: Space, strip: Strip) -> None:
 def _find_stale(space: Space, row: int) -> int:
     c = space.constraints[row]
     if space.run[0].is_large:
-        prefetch_ahead(space, row)
+        prefetch_constraints(space, row)
     if c.fresh:
         _refresh_lanes(space, row, c.fresh)
         c.fresh = 0

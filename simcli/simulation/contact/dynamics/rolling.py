@@ -6,8 +6,9 @@ acts at the next tick's start like the others'.
 
 from simcli.jit.lanes import Lanes, Quad, gather, load, maximum, minimum, scatter, store
 from simcli.jit.marks import inlined, kernel
-from simcli.simulation.contact.dynamics.layout import GAIN, TRAVEL, VELOCITY, Constraint
-from simcli.simulation.contact.layout import SUBSTEPS, Collider, ContactRun, ShapeKind, Space
+from simcli.simulation.contact.dynamics.layout import GAIN, TRAVEL, VELOCITY, Constraint, Strip
+from simcli.simulation.contact.layout import NONE, Collider, ContactRun, ShapeKind, Space
+from simcli.simulation.contact.tuning import SUBSTEPS
 from simcli.world.layout import combined
 
 
@@ -24,9 +25,11 @@ def resistance_of(run: ContactRun, a: Collider, b: Collider) -> float:
 
 
 @kernel
-def warm_start_rolling(space: Space) -> None:
-    for row in range(space.run[0].constraints):
+def warm_start_rolling(space: Space, strip: Strip) -> None:
+    row = int(strip.first)
+    while row != NONE:
         c, m = space.constraints[row], space.manifolds[row]
+        row = int(c.next_in_strip)
         late = load(m.late_torque)
         _turn(space, c, VELOCITY, late)
         _turn(space, c, GAIN, load(m.torque))
@@ -34,10 +37,11 @@ def warm_start_rolling(space: Space) -> None:
 
 
 @kernel
-def resist_rolling(space: Space, substep: int) -> None:
-    bodies = space.solver_bodies
-    for row in range(space.run[0].constraints):
+def resist_rolling(space: Space, strip: Strip, substep: int) -> None:
+    bodies, row = space.solver_bodies, int(strip.first)
+    while row != NONE:
         c, m = space.constraints[row], space.manifolds[row]
+        row = int(c.next_in_strip)
         normal = load(space.constraint_points[c.first_point].normal_impulse)
         if c.points == 2:
             normal = normal + load(space.constraint_points[c.first_point + 1].normal_impulse)

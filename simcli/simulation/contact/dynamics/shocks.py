@@ -18,11 +18,13 @@ from simcli.simulation.contact.dynamics.impact_law import bounce
 from simcli.simulation.contact.dynamics.impulses import load_party
 from simcli.simulation.contact.dynamics.integration.courses import is_jointed
 from simcli.simulation.contact.dynamics.layout import Party, ShockContact
-from simcli.simulation.contact.layout import GIVE, MOST_STRAIN, NONE, Body, Collider, Space
+from simcli.simulation.contact.layout import NONE, Body, Collider, Space
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
 from simcli.simulation.contact.paths import pose, rebase, redirect, slip_speed
+from simcli.simulation.contact.prefetching import prefetch_pairs, prefetch_parties
 from simcli.simulation.contact.tolerances import friction_of, yielding_speed
+from simcli.simulation.contact.tuning import GIVE, MOST_STRAIN
 from simcli.world.layout import combined
 
 MOST_CONTACTS = 1024
@@ -67,9 +69,12 @@ def spread_shock(space: Space, coarsest: float) -> None:
     reserve = _RESERVE - (run.spent - run.ticks * _RESERVE_PER_TICK)
     listed, count, bounces, before, usual, is_driven = 0, 0, 0, -1, _USUAL_BOUNCES, False
     while before < bounces <= usual + reserve:
+        known = count
         while listed < run.enlisted:
             count = _list_contacts(space, space.bodies[space.enlisted[listed]], count)
             listed += 1
+        for contact in contacts[known:count]:
+            _take_up(space, contact)
         before, usual = bounces, _USUAL_BOUNCES + _BOUNCES_PER_CONTACT * count
         fineness = min(max(count * count / _FEW_CONTACTS**2, 0.03), coarsest)
         for n in range(count):
@@ -94,29 +99,34 @@ def spread_shock(space: Space, coarsest: float) -> None:
 def _list_contacts(space: Space, body: Body, count: int) -> int:
     run, index = space.run[0], int(body.first_shape)
     while index != NONE:
+        if run.is_large:
+            prefetch_pairs(space, index)
         for link in pairs_of(space, index):
             pair = space.pairs[link]
             is_new = is_lasting(space.proximities[link]) and pair.mark != run.stamp
-            if is_new and is_jointed(space, pair):
+            if is_new and run.integrates and is_jointed(space, pair):
                 body.enlisted = _UNSOLVED
             elif is_new:
                 if count == MOST_CONTACTS:
                     body.enlisted = _UNSOLVED
                     return count
-                pose(space.bodies[pair.body_b if pair.a == index else pair.body_a], run.now)
+                if run.is_large:
+                    prefetch_parties(space, pair)
                 contact = space.shock_contacts[count]
                 pair.mark, contact.pair, contact.points = run.stamp, link, NONE
-                _set_tolerance(space, contact, pair)
                 count += 1
         index = int(space.shapes[index].next_shape)
     return count
 
 
 @inlined
-def _set_tolerance(space: Space, contact: ShockContact, pair: Pair) -> None:
-    """What is left over comes back. So the less restitution, the less may be left: in the end, a
-    speed that lifts by half a slop."""
-    run, a, b = space.run[0], space.shapes[pair.a], space.shapes[pair.b]
+def _take_up(space: Space, contact: ShockContact) -> None:
+    """Pose its bodies and set its tolerance. What is left over comes back, so the less restitution,
+    the less may be left: in the end, a speed that lifts by half a slop."""
+    run, pair = space.run[0], space.pairs[contact.pair]
+    pose(space.bodies[pair.body_a], run.now)
+    pose(space.bodies[pair.body_b], run.now)
+    a, b = space.shapes[pair.a], space.shapes[pair.b]
     contact.restitution = combined(a.restitution, b.restitution, run.restitution)
     yielding = yielding_speed(pair)
     share = max(4.0 * contact.restitution, 0.1)

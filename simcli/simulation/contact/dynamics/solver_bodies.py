@@ -6,8 +6,9 @@ from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Int32, Rows
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
 from simcli.simulation.contact.dynamics.layout import SolverBody, Strip
-from simcli.simulation.contact.layout import SUBSTEPS, Body, ContactRun, Space
+from simcli.simulation.contact.layout import Body, ContactRun, Space
 from simcli.simulation.contact.paths import launch, pose, rebase
+from simcli.simulation.contact.tuning import SUBSTEPS
 
 _Bend: TypeAlias = tuple[float, float, float]
 """An acceleration in x, in y and in angle."""

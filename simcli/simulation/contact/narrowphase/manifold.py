@@ -2,7 +2,7 @@
 
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
-from simcli.simulation.contact.layout import GIVE, HOLD, Collider, ContactRun, ShapeKind, Space
+from simcli.simulation.contact.layout import Collider, ContactRun, ShapeKind, Space
 from simcli.simulation.contact.narrowphase.capsules import collide_capsule
 from simcli.simulation.contact.narrowphase.circles import (
     collide_circle,
@@ -15,6 +15,7 @@ from simcli.simulation.contact.narrowphase.polygons import collide_polygons
 from simcli.simulation.contact.narrowphase.seams import mend_seam
 from simcli.simulation.contact.paths import pose_shape
 from simcli.simulation.contact.tolerances import resolution
+from simcli.simulation.contact.tuning import GIVE, HOLD
 
 
 @kernel

@@ -9,9 +9,10 @@ import math
 from simcli.jit.marks import inlined, kernel
 from simcli.jit.rows import Rows
 from simcli.simulation.contact.broadphase.layout import Pair
-from simcli.simulation.contact.layout import HOLD, NONE, Collider, Shape, ShapeKind, Space, Vertex
+from simcli.simulation.contact.layout import NONE, Collider, Shape, ShapeKind, Space, Vertex
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.points import Separation, curve_on_face, write_point
+from simcli.simulation.contact.tuning import HOLD
 
 _LOOK_AHEAD = 16.0
 """In ticks."""

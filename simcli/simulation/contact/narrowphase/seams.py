@@ -16,11 +16,12 @@ from simcli.jit.rows import Rows
 from simcli.simulation.contact.broadphase.boxes import room_around
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.broadphase.pairs import pairs_of
-from simcli.simulation.contact.layout import HOLD, SINK, Collider, ShapeKind, Space, Vertex
+from simcli.simulation.contact.layout import Collider, ShapeKind, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import nearest_feature, spans
 from simcli.simulation.contact.narrowphase.points import Separation
 from simcli.simulation.contact.narrowphase.polygons import clip
 from simcli.simulation.contact.paths import pose_shape
+from simcli.simulation.contact.tuning import HOLD, SINK
 
 _UPRIGHT = 0.99
 """A face is hidden only by a neighbour that stands across it, at less than this cosine."""

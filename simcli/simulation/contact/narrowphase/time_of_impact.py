@@ -17,21 +17,14 @@ from simcli.jit.rows import Rows
 from simcli.numerics.trig import RADIANS_PER_DEGREE
 from simcli.simulation.contact.broadphase.layout import ContactState, Proximity
 from simcli.simulation.contact.dynamics.constraints import enqueue
-from simcli.simulation.contact.layout import (
-    NONE,
-    SINK,
-    Body,
-    Collider,
-    ShapeKind,
-    Space,
-    Vertex,
-)
+from simcli.simulation.contact.layout import NONE, Body, Collider, ShapeKind, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import tip
 from simcli.simulation.contact.narrowphase.manifold import measure, note_depth, ring_depth
 from simcli.simulation.contact.narrowphase.points import velocity_of
 from simcli.simulation.contact.narrowphase.polygons import gap_across
 from simcli.simulation.contact.paths import closing, pose, slip_speed, turning
 from simcli.simulation.contact.tolerances import resolution, strikes, yielding_speed
+from simcli.simulation.contact.tuning import SINK
 
 MOST_STEPS = 48
 """A search that takes more is taken up again from where it got to."""

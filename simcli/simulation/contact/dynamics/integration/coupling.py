@@ -22,9 +22,10 @@ from simcli.simulation.contact.dynamics.integration.verlet import (
     members_of,
 )
 from simcli.simulation.contact.dynamics.solver_bodies import follow
-from simcli.simulation.contact.layout import NONE, SUBSTEPS, Body, Space
+from simcli.simulation.contact.layout import NONE, Body, Space
 from simcli.simulation.contact.paths import rebase
 from simcli.simulation.contact.tolerances import IDLE
+from simcli.simulation.contact.tuning import SUBSTEPS
 from simcli.world.layout import combined
 
 _BOUNCY = 0.5

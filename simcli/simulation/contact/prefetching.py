@@ -1,0 +1,88 @@
+"""Asking for the rows of a large scene before they are needed. None of this changes a result."""
+
+from simcli.jit.hints import prefetch, prefetch_line
+from simcli.jit.marks import inlined, kernel
+from simcli.simulation.contact.broadphase.layout import Pair
+from simcli.simulation.contact.broadphase.pairs import pairs_of
+from simcli.simulation.contact.dynamics.layout import Constraint, ConstraintPoint, Form
+from simcli.simulation.contact.layout import Space
+
+_POINT_LINES = ConstraintPoint.dtype.itemsize // 64
+_CENTRAL_LINES = _POINT_LINES - 4
+"""Two circles leave out its last four fields."""
+
+
+@kernel
+def prefetch_parties(space: Space, pair: Pair) -> None:
+    """All at once, where the narrow phase would wait for one row after another."""
+    for body, shape in ((pair.body_a, pair.a), (pair.body_b, pair.b)):
+        prefetch(space.bodies, body)
+        prefetch(space.shapes, shape)
+        prefetch(space.sweeps, shape)
+
+
+@inlined
+def prefetch_pairs(space: Space, shape: int) -> None:
+    for link in pairs_of(space, shape):
+        prefetch(space.proximities, link)
+        prefetch_line(space.pairs, link, 0)
+
+
+@inlined
+def prefetch_fit(space: Space, shape: int) -> None:
+    """For the next shape to be fitted, and the one after it."""
+    following = space.shapes[shape]
+    prefetch(space.bodies, following.body)
+    prefetch(space.links, following.first_link)
+    prefetch(space.shapes, following.next_to_fit)
+
+
+@inlined
+def prefetch_bodies(space: Space, row: int) -> None:
+    """For a pass over the bodies that has come to this row. While things move, many boxes will be
+    searched next."""
+    run = space.run[0]
+    shape = space.bodies[min(row + 6, run.bodies - 1)].first_shape
+    prefetch(space.bodies, row + 12)
+    prefetch(space.solver_bodies, row + 12)
+    prefetch(space.shapes, shape)
+    if run.unsettled:
+        prefetch(space.proxies, shape)
+
+
+@kernel
+def prefetch_constraints(space: Space, row: int) -> None:
+    """For a pass over the constraints that has come to this row. The next are taken to be alike."""
+    c = space.constraints[row]
+    prefetch(space.constraints, row + 4)
+    prefetch(space.limits, row + 4)
+    for line in range(_lines_of(c)):
+        prefetch_line(space.constraint_points, c.first_point + 4 * c.points, line)
+
+
+@inlined
+def prefetch_next_strip(space: Space, row: int, ahead: int, substep: int) -> None:
+    """The substeps work in the cache, which leaves the memory free to deliver the next strip. Each
+    asks for a tenth of the constraint that is so many rows ahead, and every other row for a body.
+    """
+    run, c = space.run[0], space.constraints[row]
+    if run.first_wanted < run.stop_wanted and row & 1:
+        body = space.enlisted[run.first_wanted]
+        prefetch(space.bodies, body)
+        prefetch(space.solver_bodies, body)
+        prefetch(space.poses, body)
+        run.first_wanted += 1
+    prefetch_line(space.constraints, row + ahead, substep)
+    prefetch_line(space.limits, row + ahead, substep)
+    point, lines = c.first_point + ahead * c.points, 2 * c.points
+    for line in range(lines * substep, min(lines * (substep + 1), _lines_of(c))):
+        prefetch_line(space.constraint_points, point, line)
+    if c.form != Form.CENTRAL:
+        prefetch_line(space.manifolds, row + ahead, substep)
+        prefetch_line(space.anchors, point, substep)
+
+
+@inlined
+def _lines_of(c: Constraint) -> int:
+    """Of a constraint's points."""
+    return _CENTRAL_LINES if c.form == Form.CENTRAL else _POINT_LINES * int(c.points)
