@@ -12,20 +12,22 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from simcli.jit.signature import Signature
 
-KERNELS: dict[Callable[..., object], bool] = {}
-"""Every marked function, and whether it is always inlined."""
+Inlining = Literal["always", "maybe", "never"]
+
+KERNELS: dict[Callable[..., object], Inlining] = {}
+"""Every marked function, and whether it is merged into its callers."""
 
 
 class Reached(NamedTuple):
     """A kernel as an entry point finds it."""
 
-    inline: bool
+    inline: Inlining
     code: CodeType
     constants: str
 

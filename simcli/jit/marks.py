@@ -24,6 +24,7 @@ __all__ = [
     "inlined",
     "is_compiling",
     "kernel",
+    "outlined",
 ]
 
 P = ParamSpec("P")
@@ -32,13 +33,19 @@ R = TypeVar("R")
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Let compiled code call this function. Python callers get it unchanged."""
-    KERNELS[function] = False
+    KERNELS[function] = "maybe"
     return function
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that is always merged into its caller: for small functions on hot paths."""
-    KERNELS[function] = True
+    KERNELS[function] = "always"
+    return function
+
+
+def outlined(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that never is: for large ones, which LLVM would optimise again in each caller."""
+    KERNELS[function] = "never"
     return function
 
 

@@ -21,12 +21,13 @@ from numba.core.targetconfig import ConfigStack
 from simcli.jit.compiler.context import Context
 from simcli.jit.compiler.lowering import Lowering
 from simcli.jit.compiler.rows import Types
+from simcli.jit.fingerprint import Inlining
 
 
-def lower(function: FunctionType, arguments: Types, inline: bool) -> compiler.CompileResult:
+def lower(function: FunctionType, arguments: Types, inline: Inlining) -> compiler.CompileResult:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline == "always"
     context = lowering_context()
     state = compiler.Compiler(
         context.typing_context, context, None, arguments, None, flags, {}
@@ -45,6 +46,9 @@ def lower(function: FunctionType, arguments: Types, inline: bool) -> compiler.Co
         _define(state.func_ir)
         Lowering().run_pass(state)
         typed_passes.NoPythonBackend().run_pass(state)
+    if inline == "never":
+        (module,) = state.library.modules
+        module.get_function(state.cr.fndesc.mangled_name).add_function_attribute("noinline")
     return state.cr
 
 

@@ -1,7 +1,7 @@
 """Keeping the solver's bodies and the state's in step, as they come, go and are changed."""
 
 from simcli.geometry.parabola import position, velocity
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.records.layout import NOBODY, Kind
 from simcli.simulation.contact.bodies import (
     create_body,
@@ -68,7 +68,7 @@ def look_at(space: Space, body: Body, t: float) -> None:
         add_owed(space.courses[row_of(space, body)], seen, t)
 
 
-@kernel
+@outlined
 def cross(space: Space, pair: Pair) -> None:
     """Act on a body that has crossed into or out of a sensor, or out of the world."""
     state, now, body = space.state, space.run[0].now, space.bodies[pair.body_a]
@@ -239,7 +239,7 @@ def _set_material(space: Space, body: Body, restitution: float, friction: float)
         index = int(shape.next_shape)
 
 
-@kernel
+@outlined
 def _take_out(space: Space, body: Body) -> None:
     _let_fall(space, body)
     rebase(body, space.run[0].now)
@@ -260,7 +260,7 @@ def _leave_sensors(space: Space, slot: int) -> None:
             leave_sensor(state, slot, sensor, space.run[0].now)
 
 
-@kernel
+@outlined
 def _let_fall(space: Space, body: Body) -> None:
     """All that a body holds, because it is about to go."""
     index = int(body.first_shape)

@@ -3,7 +3,7 @@
 import math
 
 from simcli.jit.hints import prefetch
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.records.layout import NOBODY, Kind
 from simcli.simulation.contact.broadphase.boxes import is_baggy, leash_time, room_around, swept_box
 from simcli.simulation.contact.broadphase.grid import fit, unfile
@@ -77,7 +77,7 @@ def fit_next(space: Space) -> None:
         replan_at(run, space.jobs, shape, index, due)
 
 
-@kernel
+@outlined
 def list_doubts(space: Space) -> None:
     """A quick test clears most pairs for the tick."""
     run, count, horizon = space.run[0], 0, space.run[0].end - space.run[0].now
@@ -89,7 +89,7 @@ def list_doubts(space: Space) -> None:
     run.doubts, run.first_new_pair = count, run.pairs
 
 
-@kernel
+@outlined
 def plan_pairs(space: Space) -> None:
     """Look ahead for the pairs that were listed, and for those that the new boxes have made."""
     run = space.run[0]
@@ -102,7 +102,7 @@ def plan_pairs(space: Space) -> None:
         look_ahead(space, index)
 
 
-@kernel
+@outlined
 def replan(space: Space, index: int) -> None:
     """Look afresh at all that a shape may meet."""
     run, shape = space.run[0], space.shapes[index]

@@ -1,7 +1,7 @@
 """The stages of a tick."""
 
 from simcli.jit.lanes import LANES
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.simulation.contact.broadphase.pairs import tidy_pairs
 from simcli.simulation.contact.broadphase.strips import cut_strips
@@ -24,7 +24,7 @@ _TICKS_BETWEEN_REPACKS = 64.0
 _CACHED_SHAPES = 4000
 
 
-@kernel
+@outlined
 def begin_tick(space: Space) -> None:
     run = space.run[0]
     is_lull = (run.ticks + 1.0) % _TICKS_BETWEEN_LULLS == 0.0
@@ -61,7 +61,7 @@ def _keep_order(space: Space) -> None:
         repack(space)
 
 
-@kernel
+@outlined
 def _set_out(space: Space, checks_boxes: bool) -> None:
     """Give each body that is awake its path, and bound its travel."""
     run = space.run[0]

@@ -9,7 +9,7 @@ corner, on the first level whose cells are as large as it is.
 
 import math
 
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.simulation.contact.broadphase.boxes import (
     Box,
     boxes_overlap,
@@ -29,7 +29,7 @@ _LEAD = 10.0
 """A new box reaches this many ticks further along its shape's way, or by under half its width."""
 
 
-@kernel
+@outlined
 def fit(space: Space, index: int) -> float:
     """See that a shape's box holds it, and return the time until which it does."""
     run, shape, proxy = space.run[0], space.shapes[index], space.proxies[index]
@@ -101,7 +101,7 @@ def _list_if_near(space: Space, index: int, box: Box, count: int) -> int:
     return count + 1
 
 
-@kernel
+@outlined
 def withdraw(space: Space, body: Body) -> None:
     """Take a body's shapes out of the grid, and end their pairs and their plans."""
     index = int(body.first_shape)

@@ -3,7 +3,7 @@
 import math
 
 from simcli.jit.lanes import LANES
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.jit.rows import Int32, Rows
 from simcli.records.layout import NOBODY
 from simcli.simulation.contact.broadphase.boxes import boxes_overlap
@@ -42,7 +42,7 @@ def may_pair(space: Space, free: int, other: int) -> bool:
     return id == NOBODY or collides(space.state, space.bodies[free].id, id)
 
 
-@kernel
+@outlined
 def pair_up(space: Space, one: int, other: int) -> None:
     """Make a pair, unless the two cannot collide. Its `a` is the free body that came first."""
     run, shapes = space.run[0], space.shapes
@@ -115,7 +115,7 @@ def void_pairs(space: Space, index: int) -> None:
     space.shapes[index].link_count = space.shapes[index].scenery_pairs = 0
 
 
-@kernel
+@outlined
 def tidy_pairs(space: Space, sorts: bool) -> None:
     """Drop the pairs that have drifted apart."""
     run, shapes, kept = space.run[0], space.shapes, 0

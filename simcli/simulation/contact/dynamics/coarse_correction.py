@@ -9,7 +9,7 @@ then do no work as a whole. This is a coarse-grid correction with one vector for
 """
 
 from simcli.jit.lanes import LANES, Lanes, four, gather, load, maximum, put, scatter, store, where
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.jit.rows import Int32, Rows
 from simcli.simulation.contact.dynamics.integration.layout import Stage
 from simcli.simulation.contact.dynamics.layout import (
@@ -29,7 +29,7 @@ _LEAST, _MOST = -1.0, 4.0
 """A contact cannot pull; and no share stops an obstacle that closes on a body with no way out."""
 
 
-@kernel
+@outlined
 def clear_sums(space: Space, strip: Strip) -> None:
     nothing = four(0.0, 0.0, 0.0, 0.0)
     for row in bodies_of(space, strip):
@@ -38,7 +38,7 @@ def clear_sums(space: Space, strip: Strip) -> None:
         space.islands[row] = row
 
 
-@kernel
+@outlined
 def sum_patterns(space: Space, strip: Strip) -> None:
     run, row = space.run[0], int(strip.first)
     while row != NONE:
@@ -49,7 +49,7 @@ def sum_patterns(space: Space, strip: Strip) -> None:
         row = int(c.next_in_strip)
 
 
-@kernel
+@outlined
 def correct_velocities(space: Space) -> None:
     if space.run[0].is_coupled:
         space.integrate(Stage.WEIGH.value, 0)

@@ -8,7 +8,7 @@ bit, that of one pair after another. This is the graph colouring of Box2D 3 (Cat
 import math
 
 from simcli.jit.lanes import LANES
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.broadphase.strips import strip_of
 from simcli.simulation.contact.dynamics.layout import Constraint, Form
@@ -67,7 +67,7 @@ def set_free(space: Space, pair: Pair) -> None:
         pair.late_normal[k] = pair.late_tangent[k] = 0.0
 
 
-@kernel
+@outlined
 def occupy(space: Space, index: int, form: int) -> None:
     """Give a pair a lane, with the impulses that it had. There must be a constraint to spare."""
     run, pair = space.run[0], space.pairs[index]
@@ -173,7 +173,7 @@ def vacate(space: Space, pair: Pair) -> None:
     run.dealt += 1
 
 
-@kernel
+@outlined
 def repack(space: Space) -> None:
     """Have all lanes dealt again in the order of the pairs, which closes the holes and keeps
     neighbours together in memory."""

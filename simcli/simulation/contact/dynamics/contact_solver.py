@@ -29,7 +29,7 @@ from simcli.jit.lanes import (
     store,
     where,
 )
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.simulation.contact.dynamics.coarse_correction import correct_impulses
 from simcli.simulation.contact.dynamics.constraints import make_lasting
 from simcli.simulation.contact.dynamics.layout import (
@@ -56,7 +56,7 @@ _SETTLED = 0.003
 """Contacts that all open or close by less than this share of the yielding speed have settled."""
 
 
-@kernel
+@outlined
 def start_bodies(space: Space, strip: Strip) -> None:
     """Give them gravity and the warm start, for the first substep."""
     bodies = space.solver_bodies
@@ -66,7 +66,7 @@ def start_bodies(space: Space, strip: Strip) -> None:
         put(bodies, row, VELOCITY, velocity + fetch(bodies, row, GAIN))
 
 
-@kernel
+@outlined
 def solve_contacts(space: Space, strip: Strip, substep: int, ahead: int) -> None:
     """One Gauss–Seidel pass. The strip that is to be prefetched begins so many rows ahead."""
     bodies, h, following = space.solver_bodies, space.run[0].dt / SUBSTEPS, int(strip.first)
@@ -130,7 +130,7 @@ def _solve_point(
     return normal - last_normal, tangent - last_tangent
 
 
-@kernel
+@outlined
 def move_bodies(space: Space, strip: Strip, substep: int) -> None:
     """The fourth of each quad is an inverse mass or inertia, and comes out as it went in."""
     bodies, h = space.solver_bodies, space.run[0].dt / SUBSTEPS
@@ -144,7 +144,7 @@ def move_bodies(space: Space, strip: Strip, substep: int) -> None:
             put(bodies, row, LAST, velocity)
 
 
-@kernel
+@outlined
 def relax_contacts(space: Space, strip: Strip) -> int:
     """Take back the speed with which overlap was pushed out, so that it is no bounce. Pairs that
     were only adjacent, and have pressed, now last. Return whether any contact is unsettled."""
@@ -193,7 +193,7 @@ def _note_landings(space: Space, row: int) -> None:
             space.bodies[c.a[n]].lands = space.bodies[c.b[n]].lands = 1
 
 
-@kernel
+@outlined
 def _promote(space: Space, row: int, lanes: int) -> None:
     c = space.constraints[row]
     for n in range(LANES):

@@ -1,6 +1,6 @@
 """Lasting contacts one by one: when a pair is taken up, measured afresh and let go."""
 
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.dynamics.constraints import is_held, occupy, set_free
 from simcli.simulation.contact.dynamics.islands import wake
@@ -38,7 +38,7 @@ _SWING = 0.1
 """The radians by which any two may turn before they are measured again."""
 
 
-@kernel
+@outlined
 def take_up_queued(space: Space) -> bool:
     """Give a lane to each queued pair that needs one. False if the constraints need more room."""
     run = space.run[0]

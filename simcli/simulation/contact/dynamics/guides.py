@@ -6,7 +6,7 @@ an impact finds the body with no freedom across them, nor to turn if they hold i
 
 import math
 
-from simcli.jit.marks import kernel
+from simcli.jit.marks import kernel, outlined
 from simcli.simulation.contact.broadphase.layout import ContactState
 from simcli.simulation.contact.broadphase.pairs import pairs_of
 from simcli.simulation.contact.dynamics.layout import Party
@@ -17,7 +17,7 @@ from simcli.simulation.contact.tuning import SINK
 _PARALLEL = 1.0 - 1e-9
 
 
-@kernel
+@outlined
 def confine(space: Space, index: int, party: Party, nx: float, ny: float) -> bool:
     """Take from a shape's body the freedom that guides deny it, before an impact along this normal.
     Return whether it is guided across that normal, which no rebound can get out of."""

@@ -4,7 +4,7 @@ import math
 
 from simcli.geometry.distance import length
 from simcli.jit.lanes import LANES
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.records.layout import Kind
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
 from simcli.simulation.contact.broadphase.pairs import is_lasting, pairs_of
@@ -42,7 +42,7 @@ _RATTLING = 1000
 """After this many impacts in one tick, a body may be caught between others with no play."""
 
 
-@kernel
+@outlined
 def strike(space: Space, index: int) -> bool:
     """Resolve a pair's impact, if it has one now."""
     run, pair, points = space.run[0], space.pairs[index], space.points
@@ -105,7 +105,7 @@ def strike(space: Space, index: int) -> bool:
     return True
 
 
-@kernel
+@outlined
 def _forestall_landing(space: Space, index: int) -> None:
     """The substeps saw a corner come down, and left most of its stopping to the next tick. After an
     impact it does not come down so, and that impulse would add energy."""
@@ -176,7 +176,7 @@ def _choose_sequel(
     return restitution, 0.0
 
 
-@kernel
+@outlined
 def _join_pieces(space: Space, pair: Pair, part: int) -> bool:
     """Widen the impact's two points over every piece of the same flat surface that a shape of the
     body meets now, so that a seam changes nothing. Return whether it is new to this obstacle."""

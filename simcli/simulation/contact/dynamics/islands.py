@@ -1,7 +1,7 @@
 """Rest and sleep. Islands, the groups of bodies that touch or are joined, sleep and wake as one."""
 
 from simcli.jit.lanes import LANES
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.records.layout import Kind
 from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.broadphase.pairs import pairs_of
@@ -33,7 +33,7 @@ def is_still(run: ContactRun, body: Body, shape: Shape) -> bool:
     return fastest <= min(0.05 * shape.inner_radius, 5e-4 * run.gravity)
 
 
-@kernel
+@outlined
 def _gather_island(space: Space, row: int) -> tuple[int, bool]:
     """List a body's island in `space.scratch`, and mark it with the present stamp. Return its size
     and whether it may sleep."""
@@ -78,7 +78,7 @@ def wake(space: Space, row: int) -> None:
         _deal_lanes(space, body)
 
 
-@kernel
+@outlined
 def _deal_lanes(space: Space, body: Body) -> None:
     """Only the pairs of bodies that are awake have lanes."""
     index = int(body.first_shape)
@@ -95,7 +95,7 @@ def _deal_lanes(space: Space, body: Body) -> None:
         index = int(shape.next_shape)
 
 
-@kernel
+@outlined
 def wake_partners(space: Space, body: Body) -> None:
     """Wake all that a body holds up, because it is about to move or to go."""
     index = int(body.first_shape)
@@ -107,7 +107,7 @@ def wake_partners(space: Space, body: Body) -> None:
         index = int(space.shapes[index].next_shape)
 
 
-@kernel
+@outlined
 def lull(space: Space) -> None:
     """Put the islands that have been still for long enough to sleep."""
     run = space.run[0]
@@ -126,7 +126,7 @@ def lull(space: Space) -> None:
             _deal_lanes(space, body)
 
 
-@kernel
+@outlined
 def look_for_rest(space: Space, row: int) -> None:
     """Log a body's rest if scenery, or a body that rests, has borne it in this tick."""
     body = space.bodies[row]

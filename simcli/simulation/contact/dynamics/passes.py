@@ -7,7 +7,7 @@ another. This is the cache-aware Gauss–Seidel of Douglas et al., "Cache Optimi
 and Unstructured Grid Multigrid" (2000).
 """
 
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.simulation.contact.dynamics.coarse_correction import (
     clear_sums,
     correct_velocities,
@@ -31,7 +31,7 @@ _PASSES = SUBSTEPS + 3
 """Loading and preparing come before the substeps, and one more after them."""
 
 
-@kernel
+@outlined
 def run_passes(space: Space) -> None:
     """Leave each held body with its travel in the tick and its velocity in the last substep."""
     run = space.run[0]
@@ -122,7 +122,7 @@ def _solve(space: Space, strip: Strip, substep: int, ahead: int) -> None:
         resist_rolling(space, strip, substep)
 
 
-@kernel
+@outlined
 def _finish(space: Space) -> None:
     """The coarse correction has to have seen every strip before any is relaxed."""
     run, unsettled = space.run[0], 0

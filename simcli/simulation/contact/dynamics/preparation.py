@@ -20,7 +20,7 @@ from simcli.jit.lanes import (
     store,
     where,
 )
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.simulation.contact.dynamics.contacts import refresh
 from simcli.simulation.contact.dynamics.layout import (
     GAIN,
@@ -41,7 +41,7 @@ from simcli.simulation.contact.layout import NONE, Space
 from simcli.simulation.contact.prefetching import prefetch_constraints
 
 
-@kernel
+@outlined
 def prepare_contacts(space: Space, strip: Strip) -> None:
     """The second half lags by a row, so that the pairs which it measures have time to arrive."""
     row, before, stale = int(strip.first), NONE, 0
@@ -69,7 +69,7 @@ def _find_stale(space: Space, row: int) -> int:
     return stale
 
 
-@kernel
+@outlined
 def weigh_burden(space: Space) -> None:
     run, mass, whirl = space.run[0], 0.0, 0.0
     for row in space.enlisted[: run.enlisted]:
@@ -81,7 +81,7 @@ def weigh_burden(space: Space) -> None:
     run.burden = mass * (run.gravity + whirl)
 
 
-@kernel
+@outlined
 def _refresh_lanes(space: Space, row: int, lanes: int) -> None:
     for n in range(LANES):
         if lanes >> n & 1:

@@ -5,7 +5,7 @@ acts at the next tick's start like the others'.
 """
 
 from simcli.jit.lanes import Lanes, Quad, gather, load, maximum, minimum, scatter, store
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.simulation.contact.dynamics.layout import GAIN, TRAVEL, VELOCITY, Constraint, Strip
 from simcli.simulation.contact.layout import NONE, Collider, ContactRun, ShapeKind, Space
 from simcli.simulation.contact.tuning import SUBSTEPS
@@ -24,7 +24,7 @@ def resistance_of(run: ContactRun, a: Collider, b: Collider) -> float:
     return radius * combined(own, other, run.rolling_resistance)
 
 
-@kernel
+@outlined
 def warm_start_rolling(space: Space, strip: Strip) -> None:
     row = int(strip.first)
     while row != NONE:
@@ -36,7 +36,7 @@ def warm_start_rolling(space: Space, strip: Strip) -> None:
         store(m.late_torque, 0.0 * late)
 
 
-@kernel
+@outlined
 def resist_rolling(space: Space, strip: Strip, substep: int) -> None:
     bodies, row = space.solver_bodies, int(strip.first)
     while row != NONE:

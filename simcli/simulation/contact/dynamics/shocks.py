@@ -9,7 +9,7 @@ its new path once, at the end.
 import math
 
 from simcli.jit.lanes import LANES
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.broadphase.pairs import is_lasting, pairs_of
@@ -59,7 +59,7 @@ def shake(space: Space, row: int, party: Party) -> None:
     body.w = party.w
 
 
-@kernel
+@outlined
 def spread_shock(space: Space, coarsest: float) -> None:
     """Pass the shaken bodies' new velocities on, and then launch them all. Of the usual
     leftover approach, no more than the share `coarsest` is left."""
@@ -199,7 +199,7 @@ def _look_past(space: Space, contact: ShockContact, n: int, is_endless: bool) ->
             _lift_off(space, pair, point)
 
 
-@kernel
+@outlined
 def _lift_off(space: Space, pair: Pair, point: ContactPoint) -> None:
     """A point that a blow has opened presses no more. Its force would do work for the rest of the
     tick, so it leaves the paths, and what it still owes is dropped."""

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.jit.rows import Int32, Rows
 from simcli.numerics.trig import DEGREES_PER_RADIAN, RADIANS_PER_DEGREE
 from simcli.simulation.contact.dynamics.layout import SolverBody, Strip
@@ -29,7 +29,7 @@ def last_age(run: ContactRun) -> float:
     return (SUBSTEPS - 0.5) * (run.dt / SUBSTEPS)
 
 
-@kernel
+@outlined
 def enlist_held(space: Space) -> None:
     """Have each body that has a lane take part in this tick's substeps, strip by strip."""
     run = space.run[0]
@@ -48,7 +48,7 @@ def bodies_of(space: Space, strip: Strip) -> Rows[Int32]:
     return space.enlisted[strip.first_body : strip.stop_body]
 
 
-@kernel
+@outlined
 def load_bodies(space: Space, strip: Strip) -> None:
     for row in bodies_of(space, strip):
         _load_body(space, row)

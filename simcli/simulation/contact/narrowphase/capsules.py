@@ -5,7 +5,7 @@ corners are, the normal is the line between them.
 """
 
 from simcli.geometry.distance import length
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, outlined
 from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.layout import Collider, Space, Vertex
 from simcli.simulation.contact.narrowphase.circles import nearest_feature
@@ -14,7 +14,7 @@ from simcli.simulation.contact.narrowphase.polygons import collide_polygons
 from simcli.simulation.contact.narrowphase.seams import is_buried
 
 
-@kernel
+@outlined
 def collide_capsule(
     space: Space, pair: Pair, a: Collider, b: Collider, near: float, skin: float, t: float
 ) -> Separation:

@@ -3,7 +3,7 @@
 import math
 
 from simcli.geometry.distance import length
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.jit.rows import Rows
 from simcli.simulation.contact.layout import Collider, Shape, ShapeKind, Vertex
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
@@ -100,7 +100,7 @@ def tip(a: Collider, vertices: Rows[Vertex], n: int) -> tuple[float, float]:
     return vertex.x, vertex.y
 
 
-@kernel
+@outlined
 def collide_inside_ring(
     a: Collider,
     ring: Collider,

@@ -2,7 +2,7 @@
 
 import math
 
-from simcli.jit.marks import kernel
+from simcli.jit.marks import kernel, outlined
 from simcli.jit.rows import Rows
 from simcli.simulation.contact.broadphase.layout import ContactState
 from simcli.simulation.contact.layout import Collider, ShapeKind, Space, Vertex
@@ -37,7 +37,7 @@ def depth(
     return -math.inf if stays or not zone.body.alive else beyond
 
 
-@kernel
+@outlined
 def next_crossing(space: Space, index: int, a: Collider, zone: Collider) -> float:
     """A time before which nothing changes; past the tick's end if nothing does so soon."""
     run, pair = space.run[0], space.pairs[index]

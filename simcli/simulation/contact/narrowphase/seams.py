@@ -11,7 +11,7 @@ a disc that touches the corner from the side of n must be clear of them all.
 import math
 
 from simcli.geometry.distance import length
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.jit.rows import Rows
 from simcli.simulation.contact.broadphase.boxes import room_around
 from simcli.simulation.contact.broadphase.layout import ContactState, Pair
@@ -27,7 +27,7 @@ _UPRIGHT = 0.99
 """A face is hidden only by a neighbour that stands across it, at less than this cosine."""
 
 
-@kernel
+@outlined
 def mend_seam(space: Space, pair: Pair, found: Separation, t: float) -> Separation:
     """What is left of a body's contact with an obstacle's edge, both posed at this time."""
     count, gap, nx, ny, on_b = found

@@ -12,7 +12,7 @@ import math
 from typing import NamedTuple
 
 from simcli.geometry.distance import length
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.jit.rows import Rows
 from simcli.numerics.trig import RADIANS_PER_DEGREE
 from simcli.simulation.contact.broadphase.layout import ContactState, Proximity
@@ -203,7 +203,7 @@ def _least_swing(owner: Body, other: Body, nx: float, ny: float, horizon: float)
     return swing - (spin_up * far + pull * min(2.0, w * horizon))
 
 
-@kernel
+@outlined
 def _step_inside(
     a: Collider, ring: Collider, vertices: Rows[Vertex], cut: float, limits: _Limits
 ) -> float:

@@ -7,7 +7,7 @@ joints answer at once, and a small mechanism in flight is integrated anew from t
 
 import math
 
-from simcli.jit.marks import entry_point, inlined, kernel
+from simcli.jit.marks import entry_point, inlined, kernel, outlined
 from simcli.numerics.trig import DEGREES_PER_RADIAN
 from simcli.records.layout import NOBODY, Kind
 from simcli.simulation.contact.dynamics.forces.mutual import feels_mutual, pull_crowd
@@ -200,7 +200,7 @@ def _settle(work: Integration, index: int) -> None:
     accelerate(work, index)
 
 
-@kernel
+@outlined
 def _set_out(work: Integration, index: int, span: float, is_revised: bool) -> None:
     """Send the bodies along their new paths, and see whether a joint breaks on the way."""
     space, run, m = work.space, work.space.run[0], work.mechanisms[index]
