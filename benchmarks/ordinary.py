@@ -4,7 +4,7 @@ import statistics
 import time
 
 from benchmarks.harness import Row, at_most
-from benchmarks.ordinary_scenes import COUNTS, fault, scene
+from benchmarks.ordinary_scenes import COUNTS, CRUSH, fault, scene
 
 SCENES = 1000
 
@@ -18,9 +18,9 @@ def rows():
     for seed in range(20):  # Loads the kernels.
         timed(seed)
     faults, times = zip(*map(timed, range(SCENES)), strict=True)
-    faulty = [f"seed {seed}: {found}" for seed, found in enumerate(faults) if found]
-    work = f"Of {SCENES:,} ordinary scenes, those that fail or lose a body"
-    yield Row(work, len(faulty), at_most(0), "; ".join(faulty), unit="")
+    notes = "; ".join(f"seed {seed}: {found}" for seed, found in enumerate(faults) if found)
+    work = f"Of {SCENES:,} ordinary scenes, those that lose a body, or fail but by a true crush"
+    yield Row(work, sum(found not in (None, CRUSH) for found in faults), at_most(0), notes, unit="")
     for place, count in enumerate(COUNTS):
         seeds = range(place, SCENES, len(COUNTS))
         median, slowest = (

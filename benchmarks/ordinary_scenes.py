@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import numpy as np
 
@@ -14,6 +15,8 @@ COUNTS = (3, 10, 30, 100, 300)
 WIDTH, HEIGHT, SECONDS = 800, 600, 15
 REGION = [60, 10, 740, 250]
 """Bodies start above the scenery."""
+
+CRUSH = "a true crush"
 
 
 def scene(seed):
@@ -141,10 +144,34 @@ def fault(scenario):
         for batch in engine.advance(SECONDS):
             expected += np.count_nonzero(batch.events["kind"] == Kind.SPAWN)
     except simcli.SimulationError as error:
-        return str(error)
+        time = float(re.match(r"At t = (\S+) s", str(error))[1])
+        return CRUSH if is_crushed(scenario, time * (1 - 1e-5)) else str(error)
     expected += sum(fill["count"] for fill in scenario["fill"])
     end = engine.scene()
     places = np.column_stack((end.bodies["x"], end.bodies["y"]))
     left = end.obstacles["x"][0] if scenario["name"] == "piston" else 0
     inside = ((places > [left, 0]) & (places < scenario["world"]["size"])).all(axis=1)
     return None if inside.sum() == expected else f"{expected - inside.sum()} bodies are lost"
+
+
+def is_crushed(scenario, time):
+    """Whether a corner of the bar comes down on the level top of a polygon that lies flat on the
+    floor. Nothing then pushes it aside, so no motion of rigid bodies goes on. Points are x + iy."""
+    if scenario["name"] != "paddle":
+        return False
+    engine = Engine(build_world(simcli.load(scenario)))
+    for _ in engine.advance(time):
+        pass
+    now, bar, floor = engine.scene(), scenario["obstacle"][0], scenario["world"]["size"][1]
+    half, turn = complex(*bar["size"]) / 2, np.exp(1j * np.radians(bar["spin"] * time))
+    arms = np.array([half, -half, half.conjugate(), -half.conjugate()]) * turn
+    falling = complex(*bar["position"]) + arms[arms.real * bar["spin"] > 0]
+    for body in now.bodies[now.bodies["vertex_count"] > 0]:
+        own = now.vertices[body["first_vertex"] :][: body["vertex_count"]] @ [1, 1j]
+        corners = body["x"] + 1j * body["y"] + own * np.exp(1j * np.radians(body["angle"]))
+        near, top = 0.03 * body["radius"], corners.imag.min()
+        tops, feet = corners[corners.imag < top + near], corners[corners.imag > floor - near]
+        is_over = (falling.real > tops.real.min()) & (falling.real < tops.real.max())
+        if len(feet) > 1 and (is_over & (falling.imag > top - near)).any():
+            return True
+    return False

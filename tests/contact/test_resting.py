@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import simcli
-from benchmarks.ordinary_scenes import fault, scene
+from benchmarks.ordinary_scenes import fault, is_crushed, scene
 from tests.contact.scenes import FLOOR, box, falling, of_kind, segment, simulation, state_at
 
 
@@ -126,3 +126,22 @@ def test_a_spinning_obstacle_that_leaves_no_room_is_named_and_a_shorter_one_leav
 @pytest.mark.parametrize("seed", [*range(20), 699])
 def test_an_ordinary_scene_finishes_with_all_its_bodies(seed):
     assert fault(scene(seed)) is None
+
+
+def test_only_a_corner_on_the_level_top_of_a_box_counts_as_a_true_crush():
+    """The bar's lowest corner comes down to y = 570 at x = 460, after 0.5575 s."""
+
+    def paddle(body):
+        bar = box(400, 490, 200, 10, spin=90)
+        return {
+            "name": "paddle",
+            "world": falling(size=[800, 600]),
+            "obstacle": [bar],
+            "body": [body],
+        }
+
+    roof = {"shape": "polygon", "position": [455, 590], "points": [[-50, 10], [50, 10], [0, -20]]}
+    assert is_crushed(paddle(box(455, 585, 100, 30)), 0.557)
+    assert not is_crushed(paddle(box(455, 585, 100, 30)), 0.5)
+    assert not is_crushed(paddle(box(520, 585, 100, 30)), 0.557)
+    assert not is_crushed(paddle(roof), 0.557)
