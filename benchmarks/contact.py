@@ -11,6 +11,7 @@ import pymunk
 
 from benchmarks import piles
 from benchmarks.harness import Row, at_least, at_most, settings
+from benchmarks.pairing import typical
 from benchmarks.piles import FRICTION, GRAVITY, RESTITUTION, SECONDS
 from simcli.simulation.engine import Engine
 
@@ -133,7 +134,7 @@ def times(*runs):
                 start = perf_counter()
                 engine.advance(until)
                 totals[n] += perf_counter() - start
-    return rounds[np.argsort(rounds[:, 0] / rounds[:, 1])[len(rounds) // 2]]
+    return typical(rounds.tolist())
 
 
 def overlaps(kind, world):

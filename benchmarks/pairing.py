@@ -39,11 +39,11 @@ def side_by_side(*commands: Command) -> Iterator[Callable[[str], Times]]:
 
 
 def typical(turns: list[Times]) -> Times:
-    """The turn with the median ratio. The first is left out, since it may have had to compile."""
-    counted = sorted(turns[1:], key=lambda times: times[0] / times[1])
-    return counted[len(counted) // 2]
+    """The turn with the median ratio."""
+    return sorted(turns, key=lambda times: times[0] / times[1])[len(turns) // 2]
 
 
 def paired(one: Command, other: Command, runs: int = 9) -> Times:
     with side_by_side(one, other) as turn:
-        return typical([turn("") for _ in range(1 + (settings.runs or runs))])
+        turn("")  # It may have to compile.
+        return typical([turn("") for _ in range(settings.runs or runs)])

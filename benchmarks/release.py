@@ -20,19 +20,20 @@ def rows() -> Iterator[Row]:
 
 
 def _row(name: str, turn: Callable[[str], Times]) -> Row:
-    turns = [turn(name), turn(name)]
+    turn(name)  # It may have to compile.
+    turns = [turn(name)]
     while not _are_enough(turns):
         turns.append(turn(name))
     ours, theirs = typical(turns)
-    notes = f"{ours * 1e3:,.0f} ms against {theirs * 1e3:,.0f} ms, of {len(turns) - 1} turns"
+    notes = f"{ours * 1e3:,.0f} ms against {theirs * 1e3:,.0f} ms, of {len(turns)} turns"
     return Row(f"{name}, against 0.1.0", ours / theirs, at_most(_BOUND), notes)
 
 
 def _are_enough(turns: list[Times]) -> bool:
     if settings.runs:
-        return len(turns) > settings.runs
+        return len(turns) >= settings.runs
     ours, theirs = typical(turns)
-    spent = sum(map(sum, turns[1:]))
+    spent = sum(map(sum, turns))
     if ours / theirs > _BOUND - 0.05:
-        return spent > 3 * _SECONDS and len(turns) > 3
+        return spent > 3 * _SECONDS and len(turns) >= 3
     return spent > _SECONDS

@@ -12,7 +12,7 @@ from simcli.jit.signature import signature_of
 SOURCE = '''
 import enum, math, types, typing
 import numpy as np
-from simcli.jit.marks import inlined, kernel
+from simcli.jit.marks import inlined, kernel, outlined
 from simcli.jit.rows import Int32, Row, Rows
 
 LIMIT, UNUSED, PAIR, TABLE = 1.0, 5, (1, (2, 3)), np.arange(2000)
@@ -66,11 +66,15 @@ def fingerprint(monkeypatch):
         ("A = 0", "A = 1"),
         ("= 0.5", "= 0.75"),
         ("id: Int32", "id: float"),
+        ("id: Int32", "name: Int32"),
+        ("id: Int32\n    mass: float", "mass: float\n    id: Int32"),
+        ("id: Int32", "id: typing.Annotated[Rows[Int32], 2]"),
         ("factor=2", "factor=3"),
         ("math.sqrt", "math.floor"),
         ("* factor", "/ factor"),
         ("0.25", "0.125"),
         ("@kernel\ndef helper", "@inlined\ndef helper"),
+        ("@kernel\ndef helper", "@outlined\ndef helper"),
         ("-> float", "-> int"),
     ],
 )

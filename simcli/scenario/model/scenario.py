@@ -8,10 +8,10 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from simcli.errors import KeyPath, Mistake, ScenarioError
 from simcli.scenario import limits
-from simcli.scenario.model.arrays import Section, Tables
 from simcli.scenario.model.bodies import Ball, Body, Emitter, Fill
 from simcli.scenario.model.camera import Camera, Effect
 from simcli.scenario.model.choices import options
+from simcli.scenario.model.deferred import Section, Tables
 from simcli.scenario.model.forces import Force
 from simcli.scenario.model.joints import Chain, Joint
 from simcli.scenario.model.measures import Expect, Measure

@@ -55,6 +55,6 @@ def _next_event(
     plan, shell = search.plans[slot], search.shells[slot]
     plan.time, plan.key = NEVER, NO_KEY
     choose_in_lanes(system, search, slot, shell.slots, times)
-    leaves = shell_exit(system.balls[slot], shell, search.lattice.slack, now, plan.time)
-    key = either(leaves <= plan.time, pack(EventType.CROSS, slot, ANYWHERE), plan.key)
-    return min(leaves, plan.time), key
+    exits = shell_exit(system.balls[slot], shell, search.lattice.slack, now, plan.time)
+    key = either(exits <= plan.time, pack(EventType.CROSS, slot, ANYWHERE), plan.key)
+    return min(exits, plan.time), key
