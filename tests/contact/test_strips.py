@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from simcli.jit.lanes import LANES
+from simcli.simulation.contact import passes
 from simcli.simulation.contact.broadphase.layout import ContactState
 from simcli.simulation.contact.broadphase.pairs import most_links, pairs_of
-from simcli.simulation.contact.dynamics import passes
 from simcli.simulation.contact.dynamics.solver_bodies import enlist_held
 from tests.contact.scenes import falling, mixture, simulation
 
@@ -36,8 +36,8 @@ def after(sim, order, unsettled, lag=None):
     run.unsettled, run.lag = unsettled, run.lag if lag is None else lag
     enlist_held(space)
     order(space)
-    moved = space.solver_bodies[run.first_free_body : run.bodies]
-    return moved.tobytes(), space.constraint_points.tobytes(), bool(run.unsettled)
+    moved = space.bodies[run.first_free_body : run.bodies], space.sweeps, space.constraint_points
+    return [table.tobytes() for table in moved], bool(run.unsettled)
 
 
 @pytest.mark.parametrize("unsettled", [0, 1])

@@ -324,7 +324,8 @@ class Space(NamedTuple):
     solver_bodies: Rows[SolverBody]
     poses: Rows[StartPose]
     enlisted: Rows[Int32]
-    """The bodies that take part in this tick's substeps; or, between ticks, in a shock."""
+    """The bodies that take part in this tick's substeps, and then the rest; or, between ticks,
+    those in a shock."""
     islands: Rows[Int32]
     """For each of those, another of its island, as the coarse correction finds them."""
     parties: Rows[Party]

@@ -38,14 +38,17 @@ def prefetch_fit(space: Space, shape: int) -> None:
 
 
 @inlined
-def prefetch_bodies(space: Space, row: int) -> None:
-    """For a pass over the bodies that has come to this row. While things move, many boxes will be
+def prefetch_bodies(space: Space, n: int) -> None:
+    """For a pass that has come to this place in `enlisted`. While things move, many boxes will be
     searched next."""
-    run = space.run[0]
-    shape = space.bodies[min(row + 6, run.bodies - 1)].first_shape
-    prefetch(space.bodies, row + 12)
-    prefetch(space.solver_bodies, row + 12)
-    prefetch(space.shapes, shape)
+    run, last = space.run[0], space.run[0].bodies - 1
+    far, near = space.enlisted[min(n + 12, last)], space.enlisted[min(n + 6, last)]
+    shape = space.bodies[near].first_shape
+    prefetch(space.bodies, far)
+    prefetch(space.solver_bodies, far)
+    prefetch_line(space.shapes, shape, 0)
+    prefetch_line(space.shapes, shape, 1)
+    prefetch(space.sweeps, shape)
     if run.unsettled:
         prefetch(space.proxies, shape)
 

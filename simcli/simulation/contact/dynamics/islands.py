@@ -24,6 +24,8 @@ from simcli.simulation.contact.scenery.fused_edges import body_at
 CALM_TIME = 0.5
 """Seconds for which all of an island must be still."""
 
+TICKS_BETWEEN_LULLS = 16.0
+
 
 @inlined
 def is_still(run: ContactRun, body: Body, shape: Shape) -> bool:

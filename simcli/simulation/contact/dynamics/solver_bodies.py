@@ -31,16 +31,20 @@ def last_age(run: ContactRun) -> float:
 
 @outlined
 def enlist_held(space: Space) -> None:
-    """Have each body that has a lane take part in this tick's substeps, strip by strip."""
+    """List the bodies that have lanes, strip by strip, and after them all the others."""
     run = space.run[0]
     for strip in space.strips[: run.strips]:
         strip.first_body = strip.stop_body = run.enlisted
         run.enlisted += strip.held
+    loose = int(run.enlisted)
     for row in range(run.bodies):
         if space.homes[row]:
             strip = space.strips[space.homes[row] - 1]
             space.enlisted[strip.stop_body] = row
             strip.stop_body += 1
+        else:
+            space.enlisted[loose] = row
+            loose += 1
 
 
 @inlined

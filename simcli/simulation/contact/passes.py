@@ -1,4 +1,4 @@
-"""The order of a tick's passes over the lasting contacts.
+"""The order of a tick's passes over the bodies and their lasting contacts.
 
 A large scene outgrows the cache, so each pass would fetch all of it anew. But a pass needs only
 that the one before is done with the bodies which it touches. So all go through the strips together,
@@ -25,6 +25,7 @@ from simcli.simulation.contact.dynamics.preparation import prepare_contacts, wei
 from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
 from simcli.simulation.contact.dynamics.solver_bodies import enlist_held, load_bodies
 from simcli.simulation.contact.layout import NONE, Space
+from simcli.simulation.contact.setting_out import set_out
 from simcli.simulation.contact.tuning import SUBSTEPS
 
 _PASSES = SUBSTEPS + 3
@@ -33,7 +34,7 @@ _PASSES = SUBSTEPS + 3
 
 @outlined
 def run_passes(space: Space) -> None:
-    """Leave each held body with its travel in the tick and its velocity in the last substep."""
+    """Solve the lasting contacts, and set all bodies out on their paths for this tick."""
     run = space.run[0]
     enlist_held(space)
     # Joints, forces and moving obstacles tie distant strips together.
@@ -41,6 +42,9 @@ def run_passes(space: Space) -> None:
         _all_together(space)
     else:
         _one_after_another(space)
+    if run.victim == NONE:
+        set_out(space, run.enlisted, run.bodies)
+    run.enlisted = 0
 
 
 @inlined
@@ -70,9 +74,14 @@ def _one_after_another(space: Space) -> None:
             clear_sums(space, strip)
         for strip in strips:
             sum_patterns(space, strip)
-    _finish(space)
+        correct_velocities(space)
+    unsettled = 0
+    for strip in strips:
+        unsettled |= relax_contacts(space, strip)
+    run.unsettled = unsettled
     if run.is_coupled:
         space.integrate(Stage.FINISH.value, NONE)
+    set_out(space, 0, run.enlisted)
 
 
 @inlined
@@ -101,11 +110,13 @@ def _all_together(space: Space) -> None:
             elif run.unsettled:
                 sum_patterns(space, strip)
             else:
-                unsettled |= relax_contacts(space, strip)
+                unsettled |= _finish(space, strip)
     if run.unsettled:
-        _finish(space)
-    else:
-        run.unsettled = unsettled
+        # The coarse correction has to have seen every strip before any is relaxed.
+        correct_velocities(space)
+        for strip in space.strips[: run.strips]:
+            unsettled |= _finish(space, strip)
+    run.unsettled = unsettled
 
 
 @inlined
@@ -122,12 +133,8 @@ def _solve(space: Space, strip: Strip, substep: int, ahead: int) -> None:
         resist_rolling(space, strip, substep)
 
 
-@outlined
-def _finish(space: Space) -> None:
-    """The coarse correction has to have seen every strip before any is relaxed."""
-    run, unsettled = space.run[0], 0
-    if run.unsettled:
-        correct_velocities(space)
-    for strip in space.strips[: run.strips]:
-        unsettled |= relax_contacts(space, strip)
-    run.unsettled = unsettled
+@inlined
+def _finish(space: Space, strip: Strip) -> int:
+    unsettled = relax_contacts(space, strip)
+    set_out(space, strip.first_body, strip.stop_body)
+    return unsettled
