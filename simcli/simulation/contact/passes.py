@@ -25,6 +25,7 @@ from simcli.simulation.contact.dynamics.preparation import prepare_contacts, wei
 from simcli.simulation.contact.dynamics.rolling import resist_rolling, warm_start_rolling
 from simcli.simulation.contact.dynamics.solver_bodies import enlist_held, load_bodies
 from simcli.simulation.contact.layout import NONE, Space
+from simcli.simulation.contact.prefetching import prefetch_velocities
 from simcli.simulation.contact.setting_out import set_out
 from simcli.simulation.contact.tuning import SUBSTEPS
 
@@ -103,6 +104,7 @@ def _all_together(space: Space) -> None:
                 _prepare(space, strip)
                 start_bodies(space, strip)
             elif substep < SUBSTEPS:
+                prefetch_velocities(space, strip)
                 _solve(space, strip, substep, rows_to_come - strip.first)
                 move_bodies(space, strip, substep)
                 if substep == SUBSTEPS - 1 and run.unsettled:

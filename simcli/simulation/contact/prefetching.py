@@ -4,7 +4,7 @@ from simcli.jit.hints import prefetch, prefetch_line
 from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.broadphase.pairs import pairs_of
-from simcli.simulation.contact.dynamics.layout import Constraint, ConstraintPoint, Form
+from simcli.simulation.contact.dynamics.layout import Constraint, ConstraintPoint, Form, Strip
 from simcli.simulation.contact.layout import Space
 
 _POINT_LINES = ConstraintPoint.dtype.itemsize // 64
@@ -77,12 +77,25 @@ def prefetch_next_strip(space: Space, row: int, ahead: int, substep: int) -> Non
         run.first_wanted += 1
     prefetch_line(space.constraints, row + ahead, substep)
     prefetch_line(space.limits, row + ahead, substep)
-    point, lines = c.first_point + ahead * c.points, 2 * c.points
-    for line in range(lines * substep, min(lines * (substep + 1), _lines_of(c))):
-        prefetch_line(space.constraint_points, point, line)
+    points, point, last = (
+        space.constraint_points,
+        c.first_point + ahead * c.points,
+        _lines_of(c) - 1,
+    )
+    prefetch_line(points, point, min(2 * substep, last))
+    prefetch_line(points, point, min(2 * substep + 1, last))
     if c.form != Form.CENTRAL:
+        prefetch_line(points, point, last - 2 * substep)
+        prefetch_line(points, point, last - 2 * substep - 1)
         prefetch_line(space.manifolds, row + ahead, substep)
         prefetch_line(space.anchors, point, substep)
+
+
+@inlined
+def prefetch_velocities(space: Space, strip: Strip) -> None:
+    """The other passes have pushed them out of the nearest caches."""
+    for row in space.enlisted[strip.first_body : strip.stop_body]:
+        prefetch_line(space.solver_bodies, row, 0)
 
 
 @inlined
