@@ -116,6 +116,19 @@ def test_a_domino_falls_once_its_centre_is_past_its_edge(lean, final):
     assert state_at(sim, 8).angle[0] == approx(final, abs=0.01)
 
 
+@pytest.mark.parametrize("way", [-1, 1])
+@pytest.mark.parametrize("run_up", [3, 4.3, 5.6])
+def test_a_corner_drops_as_soon_as_it_slides_off_another_body(way, run_up):
+    """It stands on that corner, with no friction, so nothing changes until then."""
+    table = box(400, FLOOR - 20, 200, 40, mass=1e3)
+    place = 400 + way * (100 - run_up), FLOOR - 40 - 20 * math.sqrt(2)
+    sim = simulation(
+        falling(friction=0), body=[table, box(*place, angle=45, velocity=[way * 20, 0])]
+    )
+    assert state_at(sim, (run_up - 0.2) / 20).velocity[1] == approx([way * 20, 0], abs=0.05)
+    assert state_at(sim, (run_up + 0.4) / 20).velocity[1, 1] > 5
+
+
 def test_a_triangle_turns_by_its_true_inertia():
     """Its inertia is m (a² + b² + c²) / 36. The ball strikes its base 4 from the middle."""
     inertia = 2 * (12**2 + 2 * (24**2 + 6**2)) / 36

@@ -6,8 +6,8 @@ from pytest import approx
 from tests.contact.scenes import FLOOR, box, falling, mixture, simulation, state_at
 
 
-def tower(base=FLOOR):
-    return [box(400, base - 20 - 40 * n, name=f"box{n}") for n in range(3)]
+def tower(base=FLOOR, taper=0):
+    return [box(400, base - 20 - 40 * n, 40 + taper * (2 - n), name=f"box{n}") for n in range(3)]
 
 
 def asleep(sim, time):
@@ -21,15 +21,17 @@ def test_a_pile_falls_asleep_if_it_may(sleep):
     assert asleep(sim, 6) == sleep
 
 
-def test_a_struck_tower_wakes_and_moves_as_one_that_never_slept():
+@pytest.mark.parametrize(("taper", "until", "error"), [(0, 3.2, 1e-3), (4, 3.3, 1e-6)])
+def test_a_struck_tower_wakes_and_moves_as_one_that_never_slept(taper, until, error):
+    """Equal boxes then pivot corner on corner, and a hair decides which slides on the other."""
     ends = []
     for sleep in (True, False):
         gun = {"position": [300, FLOOR - 105], "velocity": [900, 0], "start": 3, "count": 1}
-        sim = simulation(falling(sleep=sleep), body=tower(), emitter=[gun])
+        sim = simulation(falling(sleep=sleep), body=tower(taper=taper), emitter=[gun])
         assert asleep(sim, 2.9) == sleep
-        ends.append(state_at(sim, 3.3).position)
+        ends.append(state_at(sim, until).position)
     assert ends[0][2, 0] > 450
-    assert ends[0] == approx(ends[1], abs=0.05)
+    assert ends[0] == approx(ends[1], abs=error)
 
 
 def test_a_tower_falls_when_its_base_is_removed():

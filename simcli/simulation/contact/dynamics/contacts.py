@@ -17,7 +17,7 @@ from simcli.simulation.contact.layout import (
 )
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure, note_depth
-from simcli.simulation.contact.narrowphase.polygons import latitude
+from simcli.simulation.contact.narrowphase.polygons import latitude, room_to_an_end
 from simcli.simulation.contact.scenery.fused_edges import body_at
 from simcli.simulation.contact.tolerances import (
     crowding_of,
@@ -146,6 +146,8 @@ def _set_limits(
         slide, turn = latitude(pair, a.shape, b.shape, space.vertices)
         if slide > allowance:
             allowance, swing = slide, max(turn, swing)
+        else:
+            allowance = min(allowance, room_to_an_end(pair, a.shape, b.shape, space.vertices))
     limits.allowance[n], limits.radii[n] = allowance, a.shape.radius + b.shape.radius
     if space.constraints[row].points == 2:
         space.manifolds[row].lever[n] = max(allowance, 0.0) / swing

@@ -120,9 +120,8 @@ def _lowest_corner(face: Vertex, other: Shape, vertices: Rows[Vertex]) -> tuple[
 def _inset(owner: Shape, index: int, point: Vertex, vertices: Rows[Vertex]) -> float:
     """How far a point lies within the ends of a face, along it."""
     face, end = vertices[index], vertices[next_vertex(owner, index)]
-    along = face.nx * (point.y - face.y) - face.ny * (point.x - face.x)
     left = face.nx * (end.y - point.y) - face.ny * (end.x - point.x)
-    return min(along, left) if owner.kind == ShapeKind.POLYGON else math.inf
+    return min(_along(face, point), left) if owner.kind == ShapeKind.POLYGON else math.inf
 
 
 @kernel
@@ -142,14 +141,12 @@ def clip(
     nx, ny = face.nx, face.ny
     facing = _facing_edge(face, other, vertices)
 
-    # Along the face's tangent (−ny, nx) the facing edge runs backwards.
+    # Along the face's tangent the facing edge runs backwards.
     start, end = vertices[next_vertex(other, facing)], vertices[facing]
-    start_along = nx * (start.y - face.y) - ny * (start.x - face.x)
-    end_along = nx * (end.y - face.y) - ny * (end.x - face.x)
+    start_along, end_along = _along(face, start), _along(face, end)
     low, high = 0.0, 1.0
     if owner.kind == ShapeKind.POLYGON:
-        corner = vertices[next_vertex(owner, index)]
-        width = nx * (corner.y - face.y) - ny * (corner.x - face.x)
+        width = _along(face, vertices[next_vertex(owner, index)])
         if end_along < 0.0 or start_along > width:
             return 0
         if start_along < 0.0:
@@ -196,6 +193,26 @@ def latitude(pair: Pair, a: Shape, b: Shape, vertices: Rows[Vertex]) -> tuple[fl
             return 0.0, 0.0
         swing = min(swing, slope)
     return 0.5 * min(slide, 100.0 * other.reach), 0.5 * swing
+
+
+@kernel
+def room_to_an_end(pair: Pair, a: Shape, b: Shape, vertices: Rows[Vertex]) -> float:
+    """How far they can slide before a corner is far enough past an end of the face to drop."""
+    owner, other = (b, a) if _owns(b, pair.face) else (a, b)
+    if owner.kind != ShapeKind.POLYGON:
+        return math.inf
+    face, facing = vertices[pair.face], _facing_edge(vertices[pair.face], other, vertices)
+    width = _along(face, vertices[next_vertex(owner, pair.face)])
+    start, end = _along(face, vertices[next_vertex(other, facing)]), _along(face, vertices[facing])
+    # The facing edge lets it down gently. Where that leaves the face, the next is steep.
+    gentle = 0.1 * pair.slop / max(_elevation(face, vertices[facing]), 1e-9)
+    return min(min(abs(start), abs(width - end)) + gentle, min(end, width - start) + pair.slop)
+
+
+@inlined
+def _along(face: Vertex, point: Vertex) -> float:
+    """From the face's start, along its tangent (−ny, nx)."""
+    return face.nx * (point.y - face.y) - face.ny * (point.x - face.x)
 
 
 @inlined
