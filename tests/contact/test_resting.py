@@ -27,12 +27,25 @@ def test_without_restitution_what_lands_on_a_stack_stays_there(table, make, mass
 
 
 @pytest.mark.parametrize("mass", [1, 30, 1000])
-def test_nor_does_it_rebound_from_a_pyramid(mass):
-    rows = [(row, n) for row in range(10) for n in range(row + 1)]
-    boxes = [box(400 + 30 * n - 15 * row, 315 + 30 * row, 30, 30) for row, n in rows]
-    sim = simulation(falling(), body=[box(400, 85, 30, 30, mass=mass), *boxes])
+@pytest.mark.parametrize("rows", [10, 20, 40])
+def test_nor_does_it_rebound_from_a_pyramid(rows, mass):
+    places = [(row, n) for row in range(rows) for n in range(row + 1)]
+    boxes = [box(700 + 30 * n - 15 * row, 315 + 30 * row, 30, 30) for row, n in places]
+    world = falling(size=[1400, 300 + 30 * rows])
+    sim = simulation(world, body=[box(700, 85, 30, 30, mass=mass), *boxes])
     heights = [285 - state_at(sim, t).position[0, 1] for t in np.arange(0.633, 1, 0.004)]
     assert max(heights) < 0.1
+
+
+def test_a_heavy_box_sweeps_up_a_long_row_at_the_speed_that_momentum_gives():
+    """Each of the 100 contacts may be left a speed of 0.03."""
+    row = [box(200 + 4 * n, 300, 4, 4) for n in range(100)]
+    sim = simulation(
+        {"restitution": 0}, body=[box(190, 300, 4, 4, mass=900, velocity=[400, 0]), *row]
+    )
+    end = state_at(sim, 0.1)
+    assert end.velocity[:, 0] @ [900, *[1] * 100] == approx(900 * 400, rel=1e-12)
+    assert end.velocity[:, 0] == approx(360, rel=0.01)
 
 
 def test_a_blow_passes_along_a_row_that_lies_on_the_floor():

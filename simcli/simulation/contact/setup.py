@@ -68,6 +68,7 @@ def refitted(space: Space, state: State) -> Space:
     shapes += most_parts(state)
     more_shapes, more_pairs = grown(space.shapes, shapes), grown(space.pairs, pairs + shapes)
     constraints = _aligned(Constraint, space.constraints, int(run.constraints) + 1)
+    in_a_shock = min(len(more_pairs), MOST_CONTACTS)
     if run.cell:
         _allow_for_motion(space, state)
     return space._replace(
@@ -92,6 +93,8 @@ def refitted(space: Space, state: State) -> Space:
         homes=grown(space.homes, bodies),
         enlisted=grown(space.enlisted, bodies),
         islands=grown(space.islands, bodies),
+        shock_contacts=grown(space.shock_contacts, in_a_shock),
+        shock_points=grown(space.shock_points, 2 * in_a_shock),
         jobs=grown(space.jobs, int(run.jobs) + pairs + 4 * shapes + 3),
         scratch=grown(space.scratch, max(shapes + 2, STACK_ROWS * most_parts(state))),
     )
@@ -155,8 +158,8 @@ def _empty_space(world: World, state: State) -> Space:
         enlisted=int32s([]),
         islands=int32s([]),
         parties=table(Party, 2),
-        shock_contacts=table(ShockContact, MOST_CONTACTS),
-        shock_points=table(ContactPoint, 2 * MOST_CONTACTS),
+        shock_contacts=table(ShockContact, 0),
+        shock_points=table(ContactPoint, 0),
         jobs=table(Job, 0),
         buckets=int32s(np.full(run.buckets, NONE)),
         chains=int32s(np.zeros(CHAINS)),

@@ -18,6 +18,7 @@ from simcli.simulation.contact.dynamics.impact_law import bounce
 from simcli.simulation.contact.dynamics.impulses import load_party
 from simcli.simulation.contact.dynamics.integration.courses import is_jointed
 from simcli.simulation.contact.dynamics.layout import Party, ShockContact
+from simcli.simulation.contact.dynamics.pattern_move import hasten
 from simcli.simulation.contact.layout import NONE, Body, Collider, Space
 from simcli.simulation.contact.narrowphase.layout import ContactPoint
 from simcli.simulation.contact.narrowphase.manifold import measure
@@ -27,8 +28,11 @@ from simcli.simulation.contact.tolerances import friction_of, yielding_speed
 from simcli.simulation.contact.tuning import GIVE, MOST_STRAIN
 from simcli.world.layout import combined
 
-MOST_CONTACTS = 1024
-"""What lies beyond so many is left to a further impact."""
+_USUAL_CONTACTS, MOST_CONTACTS = 1024, 8192
+"""What lies beyond so many is left to a further impact. The second is for a heavy body's blow."""
+
+_HEAVY = 0.04
+"""Such a blow's `coarsest` is no more."""
 
 _FEW_CONTACTS = 64.0
 """A shock through fewer, with no restitution, is followed further. In a
@@ -38,9 +42,12 @@ _USUAL_BOUNCES, _BOUNCES_PER_CONTACT = 2000, 16
 """Any shock may take so many. An obstacle that closes on a body would need more than any number,
 so half way through friction gives out."""
 
-_RESERVE, _RESERVE_PER_TICK = 2_000_000, 1000.0
-"""A heavy body needs about as many as it is heavier, times the square of the number under it. The
-run has a reserve for that, which comes back too slowly to bear a weight for long."""
+_COLLAPSING = 0.5
+"""With no more restitution, a shock that takes longer ends in an inelastic collapse."""
+
+_RESERVE, _RESERVE_PER_TICK = 8_000_000, 1000.0
+"""A heavy body needs thousands for each contact under it, even with pattern moves. The run has a
+reserve for that, which comes back too slowly to bear a weight for long."""
 
 _SHAKEN, _UNSOLVED = 1, 2
 """A body's `enlisted`, between ticks."""
@@ -68,13 +75,18 @@ def spread_shock(space: Space, coarsest: float) -> None:
     run.spent = max(run.spent, run.ticks * _RESERVE_PER_TICK)
     reserve = _RESERVE - (run.spent - run.ticks * _RESERVE_PER_TICK)
     listed, count, bounces, before, usual, is_driven = 0, 0, 0, -1, _USUAL_BOUNCES, False
+    most = MOST_CONTACTS if coarsest <= _HEAVY else _USUAL_CONTACTS
+    rounds, based, restitution = 0, 0, 0.0
     while before < bounces <= usual + reserve:
+        if bounces > usual and restitution <= _COLLAPSING:
+            rounds, based = rounds + 1, hasten(space, rounds, based)
         known = count
         while listed < run.enlisted:
-            count = _list_contacts(space, space.bodies[space.enlisted[listed]], count)
+            count = _list_contacts(space, space.bodies[space.enlisted[listed]], count, most)
             listed += 1
         for contact in contacts[known:count]:
             _take_up(space, contact)
+            restitution = max(restitution, contact.restitution)
         before, usual = bounces, _USUAL_BOUNCES + _BOUNCES_PER_CONTACT * count
         fineness = min(max(count * count / _FEW_CONTACTS**2, 0.03), coarsest)
         for n in range(count):
@@ -96,7 +108,7 @@ def spread_shock(space: Space, coarsest: float) -> None:
 
 
 @inlined
-def _list_contacts(space: Space, body: Body, count: int) -> int:
+def _list_contacts(space: Space, body: Body, count: int, most: int) -> int:
     run, index = space.run[0], int(body.first_shape)
     while index != NONE:
         if run.is_large:
@@ -107,7 +119,7 @@ def _list_contacts(space: Space, body: Body, count: int) -> int:
             if is_new and run.integrates and is_jointed(space, pair):
                 body.enlisted = _UNSOLVED
             elif is_new:
-                if count == MOST_CONTACTS:
+                if count == most:
                     body.enlisted = _UNSOLVED
                     return count
                 if run.is_large:
