@@ -115,3 +115,9 @@ def test_a_pickled_scenario_keeps_its_source(tmp_path):
 def test_a_lone_ball_is_left_unnamed():
     assert load_body("ball", BALL, load({})).name == ""
     assert load_body("ball", {**BALL, "name": "new"}, load({})).name == "new"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_plain_background_is_dumped_as_any_other_colour():
+    render = load({"render": {"background": "red", "border": "red"}}).model_dump()["render"]
+    assert render["background"] == render["border"] == "#ff0000"

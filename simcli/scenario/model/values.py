@@ -169,7 +169,7 @@ def either(*, table: Any = None, array: Any = None, other: Any) -> Any:
     def branch(value: Any) -> str:
         if table is not None and isinstance(value, dict | Table):
             return BRANCH["table"]
-        if array is not None and isinstance(value, list | tuple):
+        if array is not None and isinstance(value, list | tuple) and not isinstance(value, Color):
             return BRANCH["array"]
         return BRANCH["other"]
 
