@@ -3,7 +3,7 @@
 It is the complete binary tree of Marín and Cordero, Comput. Phys. Commun. 92 (1995).
 """
 
-from simcli.jit.marks import inlined
+from simcli.jit.marks import inlined, outlined
 from simcli.jit.rows import Rows, aligned_table
 from simcli.numerics.roots import NEVER
 from simcli.simulation.exact.event_keys import NO_KEY
@@ -36,11 +36,14 @@ def enqueue(tree: Rows[Node], leaf: int, time: float, key: int) -> None:
     tree[ROOT].time, tree[ROOT].key = time, key
 
 
-@inlined
+@outlined
 def enqueue_two(
     tree: Rows[Node], leaf: int, time: float, key: int, other: int, its_time: float, its_key: int
 ) -> None:
-    """The same for two leaves, in step. Where their ways have joined, both write the same."""
+    """The same for two leaves, in step. Where their ways have joined, both write the same.
+
+    In the event loop it would find no registers to spare, and every match would go through memory.
+    """
     while leaf > ROOT:
         tree[leaf].time, tree[leaf].key = time, key
         tree[other].time, tree[other].key = its_time, its_key
