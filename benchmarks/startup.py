@@ -98,8 +98,9 @@ def _interrupted_compile(folder: Path) -> Row:
         command = simcli("run", "dominoes", "-o", folder / "stopped", SIMCLI_CACHE_DIR=str(cache))
         with command.start(stderr=subprocess.PIPE) as process:
             next(line for line in process.stderr if "Compiling the contact solver" in line)
-            time.sleep(0.2 + 1.5 * len(delays))
-            finished = any(cache.glob("render.*"))
+            moment = time.perf_counter() + 0.2 + 1.5 * len(delays)
+            while not (finished := any(cache.glob("render.*"))) and time.perf_counter() < moment:
+                time.sleep(0.05)
             delays.append(seconds_to_stop(process))
         if finished:
             notes = f"the slowest of {len(delays)} moments"
