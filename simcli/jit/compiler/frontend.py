@@ -32,6 +32,7 @@ def lower(function: FunctionType, arguments: Types, inline: Inlining) -> compile
     state = compiler.Compiler(
         context.typing_context, context, None, arguments, None, flags, {}
     ).state
+    state.metadata["inline"] = inline
     state.func_id = FunctionIdentity.from_function(function)
     state.bc, state.lifted = _without_caches(ByteCode(state.func_id)), ()
     with ConfigStack().enter(flags):
@@ -46,9 +47,6 @@ def lower(function: FunctionType, arguments: Types, inline: Inlining) -> compile
         _define(state.func_ir)
         Lowering().run_pass(state)
         typed_passes.NoPythonBackend().run_pass(state)
-    if inline == "never":
-        (module,) = state.library.modules
-        module.get_function(state.cr.fndesc.mangled_name).add_function_attribute("noinline")
     return state.cr
 
 

@@ -62,6 +62,9 @@ class _Lower(lowering.Lower):
 
     def setup_function(self, description: FunctionDescriptor) -> None:
         super().setup_function(description)
+        if self.metadata["inline"] == "never":
+            # Not after parsing: llvmlite 0.45 would then give the attribute to the result.
+            self.function.attributes.add("noinline")
         self.builder = Builder(self.entry_block)
         self.call_helper = self.call_conv.init_call_helper(self.builder)
 
