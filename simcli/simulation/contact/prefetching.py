@@ -5,6 +5,7 @@ from simcli.jit.marks import inlined, kernel
 from simcli.simulation.contact.broadphase.layout import Pair
 from simcli.simulation.contact.broadphase.pairs import pairs_of
 from simcli.simulation.contact.dynamics.layout import Constraint, ConstraintPoint, Form, Strip
+from simcli.simulation.contact.dynamics.solver_bodies import bodies_of
 from simcli.simulation.contact.layout import Space
 
 _POINT_LINES = ConstraintPoint.dtype.itemsize // 64
@@ -94,7 +95,7 @@ def prefetch_next_strip(space: Space, row: int, ahead: int, substep: int) -> Non
 @inlined
 def prefetch_velocities(space: Space, strip: Strip) -> None:
     """The other passes have pushed them out of the nearest caches."""
-    for row in space.enlisted[strip.first_body : strip.stop_body]:
+    for row in bodies_of(space, strip):
         prefetch_line(space.solver_bodies, row, 0)
 
 
